@@ -1,0 +1,101 @@
+"""The chance that a z path first crosses a line at each look, by numerical integration.
+
+The score, z times the root of the information, moves like a random walk. Its density among the
+tests still running is carried from look to look (Armitage, McPherson and Rowe, 1969).
+"""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtr, ndtri, roots_legendre
+
+from ._inputs import Floats
+
+ROOT_TAU = math.sqrt(math.tau)
+# In SDs: where a normal tail underflows, and where it stops mattering beside a chance near 1.
+UNDERFLOW, NEGLIGIBLE = 38.0, 8.0
+
+
+class Running(NamedTuple):
+    """The tests that have not stopped: the chance at each of some scores."""
+
+    scores: Floats = np.zeros(1)
+    chances: Floats = np.ones(1)
+    information: float = 0.0
+    drift: float = 0.0
+
+    def _next(self, information: float) -> tuple[Floats, float]:
+        """Where each score expects to be at the next look, and its SD."""
+        step = information - self.information
+        return (self.scores + self.drift * step if self.drift else self.scores), math.sqrt(step)
+
+    def above(self, information: float, z: float) -> float:
+        """The chance of reaching the next look, and being above z there."""
+        expected, sd = self._next(information)
+        return float(self.chances @ ndtr((expected - z * math.sqrt(information)) / sd))
+
+    def below(self, information: float, z: float) -> float:
+        expected, sd = self._next(information)
+        return float(self.chances @ ndtr((z * math.sqrt(information) - expected) / sd))
+
+    def estimate_above(self, information: float, z: float) -> float:
+        """The estimated drift, summed over the tests that `above` counts."""
+        expected, sd = self._next(information)
+        margin = (expected - z * math.sqrt(information)) / sd
+        scores = expected * ndtr(margin) + sd * np.exp(-(margin**2) / 2) / ROOT_TAU
+        return float(self.chances @ scores) / information
+
+    def line_for(self, information: float, chance: float, guess: float) -> float:
+        """The z that makes `above` equal to `chance`, by Newton's method on the z scale."""
+        expected, sd = self._next(information)
+        start, per_z = expected / sd, math.sqrt(information) / sd
+        goal, z = float(ndtri(chance)), guess
+        # Earlier stops can only lower the line, from where a lone look would have it.
+        low, high = -UNDERFLOW, -goal
+        while high - low > 1e-12:
+            z = z if low < z <= high else (low + high) / 2
+            margin = start - z * per_z
+            now = float(ndtri(min(self.chances.dot(ndtr(margin)), 1)))
+            low, high = (z, high) if now > goal else (low, z)
+            slope = float(self.chances.dot(np.exp((now * now - margin * margin) * 0.5))) * per_z
+            step = (now - goal) / slope if 0 < slope < math.inf else math.inf
+            if abs(step) * per_z < 1e-4:  # What is left after this step is about its square.
+                return z + step
+            z += step
+        return high
+
+    def after(self, information: float, z: float, sides: int, following: float) -> "Running":
+        """Those still running after a look with its line at z. `following` is the next look."""
+        expected, sd = self._next(information)
+        root, centre = math.sqrt(information), self.drift * information
+        top = min(z * root, centre + UNDERFLOW * root)
+        if sides == 2:
+            bottom = max(-z * root, centre - UNDERFLOW * root)
+        else:
+            bottom = min(centre, top) - NEGLIGIBLE * root
+        half = max(top - bottom, 0) / 2
+        # The nodes must be fine enough for both the step that arrives and the one that leaves.
+        finest = min(sd, math.sqrt(following - information))
+        nodes, weights = _nodes(8 + 4 * math.ceil(half / finest))
+        scores = nodes * half + (bottom + half)
+        distance = scores[:, None] - expected
+        density = np.exp(distance * distance * (-0.5 / sd**2)).dot(self.chances)
+        return Running(scores, density * weights * (half / sd), information, self.drift)
+
+
+def walk(information: Floats, z: Floats, sides: int, drift: float) -> list[Running]:
+    """The tests still running just before each look."""
+    running = [Running(drift=drift)]
+    times = information.tolist()
+    for now, line, following in zip(times, z.tolist(), times[1:], strict=False):
+        running.append(running[-1].after(now, line, sides, following))
+    return running
+
+
+@cache
+def _nodes(count: int) -> tuple[Floats, Floats]:
+    """Gauss-Legendre nodes, with the normal density's constant folded into their weights."""
+    nodes, weights = roots_legendre(count)
+    return nodes, weights / ROOT_TAU

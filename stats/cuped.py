@@ -1,0 +1,64 @@
+"""Compare two arms from their users' values."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._inputs import Floats, StatsError, finite, flags, floats, one_per_user
+from .estimator import compare_moments
+from .moments import Moments
+from .results import Comparison
+
+
+def compare(
+    y: ArrayLike, treated: ArrayLike, covariates: ArrayLike | None = None, *, alpha: float = 0.05
+) -> Comparison:
+    """Welch's test of `y` between the treated users and the rest; with covariates, CUPED.
+
+    `covariates` is one column, or a row for each user. They must date from before assignment.
+    A NaN in one keeps its user.
+    """
+    y = finite(y, "The metric")
+    columns, blanks = fill_blanks(covariate_columns(covariates, len(np.atleast_1d(y))))
+    result = compare_moments(*by_arm(treated, y, *columns), alpha=alpha)
+    return replace(result, notes=(blanks_note(blanks), *result.notes)) if blanks else result
+
+
+def by_arm(treated: ArrayLike, *columns: Floats) -> tuple[Moments, Moments]:
+    """The moments of the control's users, and of the treatment's."""
+    treated = flags(treated, "treated")
+    for column in columns:
+        one_per_user(treated=treated, values=column)
+    return Moments.where(~treated, columns), Moments.where(treated, columns)
+
+
+def covariate_columns(covariates: ArrayLike | None, users: int) -> list[Floats]:
+    if covariates is None:
+        return []
+    table = floats(covariates, "The covariates")
+    if table.ndim not in (1, 2) or len(table) != users:
+        raise StatsError(f"The covariates need {users:,} rows, but have shape {table.shape}.")
+    return [table] if table.ndim == 1 else list(table.T)
+
+
+def fill_blanks(columns: list[Floats]) -> tuple[list[Floats], int]:
+    """Fill each blank with its column's mean, and add a was-missing flag for that column."""
+    filled, was_missing, blanks = [], [], 0
+    for column in columns:
+        if np.isfinite(column).all():
+            filled.append(column)
+            continue
+        missing = np.isnan(column)
+        known = finite(column[~missing], "A covariate")
+        filled.append(np.where(missing, known.mean() if known.size else 0.0, column))
+        was_missing.append(missing.astype(float))
+        blanks += int(missing.sum())
+    return filled + was_missing, blanks
+
+
+def blanks_note(blanks: int) -> str:
+    return (
+        f"Filled {blanks:,} blank covariate value(s) with the mean, and flagged them as missing. "
+        "Every user is kept."
+    )

@@ -1,0 +1,112 @@
+"""An arm's count, means and covariances: all that the estimator needs to know of its users."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._inputs import Flags, Floats, Number, StatsError, counts, floats
+
+# Users summarised at a time. A block that fits the processor's cache is several times faster.
+BLOCK = 2**17
+
+
+@dataclass(frozen=True, init=False)
+class Moments:
+    """The metric comes first, then any covariates. Covariances divide by count - 1.
+
+    Leading axes make a batch: `means` of shape (1000, 2) are 1,000 tests with one covariate.
+    """
+
+    count: Number
+    means: Floats
+    covariance: Floats
+
+    def __init__(self, count: Number, means: ArrayLike, covariance: ArrayLike) -> None:
+        means = np.atleast_1d(floats(means, "means"))
+        covariance = np.atleast_2d(floats(covariance, "covariance"))
+        if covariance.shape != (*means.shape, means.shape[-1]):
+            raise StatsError(
+                f"Means of shape {means.shape} do not fit a covariance of shape {covariance.shape}."
+            )
+        object.__setattr__(self, "count", count)
+        object.__setattr__(self, "means", means)
+        object.__setattr__(self, "covariance", covariance)
+
+    @classmethod
+    def of(cls, *columns: ArrayLike) -> "Moments":
+        """From columns whose last axis runs over the users."""
+        values = np.stack(columns, axis=-2, dtype=float)
+        count = values.shape[-1]
+        means = values.sum(axis=-1) / max(count, 1)
+        values -= means[..., None]
+        products = np.vecdot(values[..., :, None, :], values[..., None, :, :])
+        return cls(count, means, products / max(count - 1, 1))
+
+    @classmethod
+    def where(cls, chosen: Flags, columns: Sequence[NDArray[Any]]) -> "Moments":
+        """From the chosen users of each column."""
+        blocks = []
+        for start in range(0, max(len(chosen), 1), BLOCK):
+            rows = np.flatnonzero(chosen[start : start + BLOCK])
+            blocks.append(cls.of(*(column[start:][rows] for column in columns)))
+        return reduce(cls.merge, blocks)
+
+    @classmethod
+    def of_counted(cls, rows: Floats, users: NDArray[Any]) -> "Moments":
+        """From distinct rows, and the users who have each: `users` may be a batch."""
+        centre = rows.mean(axis=0)
+        centred = rows - centre
+        count = users.sum(axis=-1)
+        shares = users / count[..., None]
+        means = shares @ centred
+        spread = np.tensordot(shares, outer(centred), axes=1) - outer(means)
+        return cls(count, means + centre, spread * per_matrix(count / (count - 1)))
+
+    @classmethod
+    def of_rate(cls, converted: Number, users: Number, *, arm: str = "The arm") -> "Moments":
+        """From a yes-or-no metric's counts."""
+        counts(converted, users, arm)
+        rate = np.divide(converted, np.maximum(users, 1))
+        variance = rate * (1 - rate) * users / np.maximum(users - 1, 1)
+        return cls(users, rate[..., None], per_matrix(variance))
+
+    def merge(self, other: "Moments") -> "Moments":
+        """The moments of both groups' users together."""
+        count = self.count + other.count
+        share = np.divide(other.count, np.maximum(count, 1))
+        gap = other.means - self.means
+        products = self.products + other.products + outer(gap) * per_matrix(self.count * share)
+        means = self.means + gap * share[..., None]
+        return Moments(count, means, products / per_matrix(np.maximum(count - 1, 1)))
+
+    def select(self, *columns: int) -> "Moments":
+        chosen = list(columns)
+        covariance = self.covariance[..., chosen, :][..., chosen]
+        return Moments(self.count, self.means[..., chosen], covariance)
+
+    @property
+    def products(self) -> Floats:
+        """Sums of squares and products about the means."""
+        return self.covariance * per_matrix(self.count - 1)
+
+    @property
+    def variances(self) -> Floats:
+        return self.covariance.diagonal(axis1=-2, axis2=-1)
+
+    @property
+    def varies(self) -> Flags:
+        """Which columns spread by more than the rounding of their mean."""
+        return self.variances > (1e-14 * self.means) ** 2
+
+
+def outer(vectors: Floats) -> Floats:
+    return vectors[..., :, None] * vectors[..., None, :]
+
+
+def per_matrix(numbers: Number) -> Floats:
+    """Line up one number a test with one matrix a test."""
+    return np.asarray(numbers)[..., None, None]

@@ -1,0 +1,47 @@
+"""Replay a finished test day by day, with its real arms or with reshuffled ones."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._inputs import Floats, Seed
+from .cuped import by_arm
+from .estimator import compare_moments
+from .moments import Moments
+from .results import Comparison
+
+
+def replay(days: Iterable[Sequence[NDArray[Any]]], *, alpha: float = 0.05) -> Comparison:
+    """A batch with one entry a day. Each day gives (treated, y, covariates...) for its users."""
+    arms = [by_arm(treated, *columns) for treated, *columns in days]
+    control, treatment = zip(*arms, strict=True)
+    return compare_moments(_stack(control), _stack(treatment), alpha=alpha)
+
+
+def reshuffled_replays(
+    histories: Floats, users: NDArray[np.int64], shuffles: int, *, rng: Seed = None
+) -> Comparison:
+    """A/A replays, of shape (days, shuffles): a fair coin deals the same users to two arms.
+
+    `histories` has shape (days, kinds of user, columns), with NaN before a kind has joined, and
+    `users` counts each kind. A user keeps one arm throughout, so the days correlate as they did.
+    """
+    in_b = np.random.default_rng(rng).binomial(users, 0.5, size=(shuffles, len(users)))
+    arms = []
+    for dealt in (users - in_b, in_b):
+        joined = ~np.isnan(histories[..., 0])
+        pairs = zip(histories, joined, strict=True)
+        arms.append(
+            _stack([Moments.of_counted(day[so_far], dealt[:, so_far]) for day, so_far in pairs])
+        )
+    return compare_moments(*arms)
+
+
+def _stack(days: Sequence[Moments]) -> Moments:
+    return Moments(
+        np.array([day.count for day in days]),
+        [day.means for day in days],
+        [day.covariance for day in days],
+    )
