@@ -1,0 +1,6 @@
+"""Tables: the checkout_v2 file, teaching scenarios, users' files and the warehouse query."""
+
+from .checkout import checkout_v2, checkout_v2_csv
+from .errors import DataError
+
+__all__ = ["DataError", "checkout_v2", "checkout_v2_csv"]
