@@ -54,16 +54,17 @@ def earlier_data() -> NDArray[np.float64]:
     return np.column_stack(known).astype(float)
 
 
-def conversion_histories() -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-    """(converted, earlier visits) by day for each kind of user, NaN before joining; and their counts."""
+def conversion_histories(with_visits: bool) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """Each kind of user's conversion by day, NaN before joining, and how many are of that kind."""
     users = _users()
     who, when = _orders()
     first_order = np.full(len(users), DAYS + 1)
     np.minimum.at(first_order, who, when)
-    kinds = users[["join_day", "pre_visits"]].assign(first_order=first_order).value_counts()
-    joined, pre_visits, converted_on = np.array(kinds.index.tolist()).T
+    traits = ["first_order", "join_day", *(["pre_visits"] if with_visits else [])]
+    kinds = users.assign(first_order=first_order)[traits].value_counts()
+    converted_on, joined, *visits = np.array(kinds.index.tolist()).T
     days = np.arange(1, DAYS + 1)[:, None]
-    histories = np.stack(np.broadcast_arrays(converted_on <= days, pre_visits), axis=-1)
+    histories = np.stack(np.broadcast_arrays(converted_on <= days, *visits), axis=-1)
     return np.where((joined <= days)[..., None], histories, np.nan), kinds.to_numpy()
 
 

@@ -25,12 +25,13 @@ def compare(
     return replace(result, notes=(blanks_note(blanks), *result.notes)) if blanks else result
 
 
-def by_arm(treated: ArrayLike, *columns: Floats) -> tuple[Moments, Moments]:
+def by_arm(treated: ArrayLike, *columns: ArrayLike) -> tuple[Moments, Moments]:
     """The moments of the control's users, and of the treatment's."""
     treated = flags(treated, "treated")
-    for column in columns:
-        one_per_user(treated=treated, values=column)
-    return Moments.where(~treated, columns), Moments.where(treated, columns)
+    arrays = [np.asarray(column) for column in columns]
+    for array in arrays:
+        one_per_user(treated=treated, values=array)
+    return Moments.where(~treated, arrays), Moments.where(treated, arrays)
 
 
 def covariate_columns(covariates: ArrayLike | None, users: int) -> list[Floats]:

@@ -1,10 +1,9 @@
 """Replay a finished test day by day, with its real arms or with reshuffled ones."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ._inputs import Floats, Seed
 from .cuped import by_arm
@@ -13,7 +12,7 @@ from .moments import Moments
 from .results import Comparison
 
 
-def replay(days: Iterable[Sequence[NDArray[Any]]], *, alpha: float = 0.05) -> Comparison:
+def replay(days: Iterable[Sequence[ArrayLike]], *, alpha: float = 0.05) -> Comparison:
     """A batch with one entry a day. Each day gives (treated, y, covariates...) for its users."""
     arms = [by_arm(treated, *columns) for treated, *columns in days]
     control, treatment = zip(*arms, strict=True)

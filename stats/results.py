@@ -19,6 +19,10 @@ class Estimate:
     def z(self) -> Number:
         return self.value / self.se
 
+    def __getitem__(self, tests: int | slice) -> "Estimate":
+        """Some of a batch."""
+        return Estimate(*(numbers[tests] for numbers in vars(self).values()))
+
 
 @dataclass(frozen=True)
 class Comparison:

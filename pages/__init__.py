@@ -1,0 +1,1 @@
+"""The Streamlit app. A page takes rows from `data`, numbers from `stats`, and draws them."""

@@ -1,0 +1,38 @@
+"""Navigation and page set-up, around whichever page is open."""
+
+import logging
+import traceback
+
+import streamlit as st
+
+from pages.parts import presenter, theme
+
+
+def page(name: str, title: str) -> st.Page:
+    return st.Page(f"{name}.py", title=title, url_path=name)
+
+
+st.set_page_config(layout="wide", initial_sidebar_state=210, page_icon=theme.ICON)
+current = st.navigation(
+    {
+        "": [
+            st.Page("home.py", title="A/B Playground", url_path="start", default=True),
+            st.Page("home.py", title="A/B Playground", url_path="home", visibility="hidden"),
+        ],
+        "Learn": [
+            page("cuped", "CUPED"),
+            page("sequential", "Sequential"),
+            page("bayesian", "Bayesian"),
+        ],
+    },
+    expanded=True,
+)
+presenter.switch()
+theme.apply(presenting=presenter.is_on())
+try:
+    current.run()
+except Exception as error:
+    # The log gets the place but not the message, which could quote a visitor's data.
+    place = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("abplayground").error("%s at\n%s", type(error).__name__, place)
+    st.error("Something went wrong on our side. Change a setting, or reload the page.")

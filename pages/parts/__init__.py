@@ -1,0 +1,1 @@
+"""What pages draw with: charts, controls, number formats and sentences."""

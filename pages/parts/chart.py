@@ -1,0 +1,243 @@
+"""A chart as marks on two number axes.
+
+Marks of a kind share one Vega-Lite layer, and their looks travel with their data. So while the
+axes stay put, a redraw changes the data alone, which the browser does several times faster.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import streamlit as st
+from numpy.typing import ArrayLike
+
+from . import presenter
+from .theme import INK, PLAIN
+
+DASHES = {"solid": [1, 0], "dashed": [7, 4], "dotted": [2, 3], "dash-dot": [9, 3, 2, 3]}
+SHAPES = ["circle", "diamond", "square"]
+PERCENT, LIFT = ".1~%", "+.2~%"
+GRID = "light-dark(#e6dfce, #27334a)"
+Tips = str | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Without a title it is hidden. `ticks` are chosen places, with their labels."""
+
+    title: str | None
+    low: float
+    high: float
+    format: str = ",~r"
+    ticks: Mapping[float, str | list[str]] | None = None
+
+    @classmethod
+    def around(cls, title: str | None, values: ArrayLike, format: str = ",~r") -> "Axis":
+        """Just wide enough for the values, rounded outwards so that small changes keep it still."""
+        given = np.asarray(values, dtype=float)
+        low, high = given[np.isfinite(given)].min(), given[np.isfinite(given)].max()
+        step = 2.0 ** np.floor(np.log2((high - low or abs(high) or 1) / 8))
+        return cls(
+            title, (np.ceil(low / step) - 1) * step, (np.floor(high / step) + 1) * step, format
+        )
+
+    def encode(self, field: str, size: float) -> dict[str, Any]:
+        axis: dict[str, Any] = {"title": self.title, "format": self.format, "tickCount": 6}
+        axis |= {"labelColor": INK, "titleColor": INK, "labelFontSize": size, "titleFontSize": size}
+        axis |= {"grid": field == "y", "gridColor": GRID, "labelOverlap": True, "titlePadding": 6}
+        axis |= {
+            "labelSeparation": 4,
+            "labelFlush": False,
+            "labelPadding": 3,
+            "labelBaseline": "top" if field == "x" else "middle",
+        }
+        axis |= {
+            "ticks": field == "x",
+            "domain": field == "x",
+            "tickColor": PLAIN,
+            "domainColor": PLAIN,
+        }
+        if self.ticks:
+            places, labels = [float(place) for place in self.ticks], list(self.ticks.values())
+            label = f"{json.dumps(labels)}[indexof({json.dumps(places)}, datum.value)]"
+            axis |= {"values": places, "labelExpr": label, "tickCount": len(places) * 2}
+        elif self.format.startswith("+"):
+            axis["labelExpr"] = "datum.value == 0 ? '0' : datum.label"
+        scale = {"domain": [float(self.low), float(self.high)], "nice": False, "zero": False}
+        return {
+            "field": field,
+            "type": "quantitative",
+            "scale": scale,
+            "axis": axis if self.title else None,
+        }
+
+
+class Chart:
+    def __init__(self, x: Axis, y: Axis, height: int = 320) -> None:
+        self.x, self.y, self.height = x, y, height
+        self.zoom = 1.3 if presenter.is_on() else 1.0
+        self._marks: dict[str, list[dict[str, Any]]] = defaultdict(list)
+
+    def line(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        *,
+        dash: str = "solid",
+        width: float = 2.5,
+        opacity: float = 1,
+        tip: str = "",
+    ) -> None:
+        """One line, or one for each row of `y`. It breaks where a value is not finite."""
+        rows = np.atleast_2d(np.asarray(y, dtype=float))
+        series = np.arange(len(rows))[:, None] + 10_000 * len(self._marks["line"])
+        self._add(
+            "line",
+            colour,
+            opacity,
+            tip,
+            x=x,
+            y=rows,
+            series=series,
+            dash=dash,
+            size=width * self.zoom,
+        )
+
+    def area(
+        self, x: ArrayLike, y: ArrayLike, colour: str, *, base: ArrayLike = 0, tip: str = ""
+    ) -> None:
+        self._add("area", colour, 0.22, tip, x=x, y=y, y2=base, series=len(self._marks["area"]))
+
+    def boxes(
+        self,
+        x: tuple[ArrayLike, ArrayLike],
+        y: tuple[ArrayLike, ArrayLike],
+        colour: str,
+        *,
+        opacity: float = 1,
+        tip: Tips = "",
+    ) -> None:
+        """Bars, each from one x and y to another."""
+        self._add("rect", colour, opacity, tip, x=x[0], x2=x[1], y=y[0], y2=y[1])
+
+    def dots(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        *,
+        size: float = 60,
+        shape: str = "circle",
+        tip: Tips = "",
+    ) -> None:
+        self._add("point", colour, 1, tip, x=x, y=y, size=size * self.zoom**2, shape=shape)
+
+    def label(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        text: Tips,
+        colour: str = INK,
+        *,
+        align: str = "left",
+        dx: float = 0,
+        dy: float = 0,
+    ) -> None:
+        self._add("text", colour, 1, "", x=x, y=y, text=text, align=align, dx=dx, dy=dy * self.zoom)
+
+    def across(self, y: float, colour: str = INK, *, dash: str = "dashed", tip: str = "") -> None:
+        self.line([self.x.low, self.x.high], [y, y], colour, dash=dash, width=1.2, tip=tip)
+
+    def upright(self, x: float, colour: str = INK, *, dash: str = "dashed", text: str = "") -> None:
+        self.line([x, x], [self.y.low, self.y.high], colour, dash=dash, width=1.2, tip=text)
+        if text:
+            self.label(x, self.y.high, text, colour, align=self.inward(x), dy=-9)
+
+    def inward(self, x: float) -> str:
+        """The alignment that keeps a label at x inside the chart."""
+        place = (x - self.x.low) / (self.x.high - self.x.low)
+        return "left" if place < 0.25 else "right" if place > 0.75 else "center"
+
+    def name_lines(self, ends: Sequence[tuple[float, str, str]]) -> None:
+        """Label lines at the right edge, from (height, name, colour), moved apart where they meet."""
+        gap = (self.y.high - self.y.low) * 16 * self.zoom / (self.height - 60)
+        ceiling = self.y.high + gap
+        placed = []
+        for y, text, colour in sorted(ends, reverse=True):
+            ceiling = min(y, ceiling - gap)
+            placed.append((ceiling, text, colour))
+        for y, text, colour in placed:
+            self.label(self.x.high, y + max(self.y.low - ceiling, 0), text, colour, dx=8)
+
+    def show(self, alt: str) -> None:
+        kinds = [kind for kind in ("area", "rect", "line", "point", "text") if self._marks[kind]]
+        spec = {
+            "height": self.height,
+            "autosize": {"type": "fit", "contains": "padding", "resize": True},
+            "padding": {"left": 2, "right": 8, "top": 6, "bottom": 2},
+            "layer": [self._layer(kind) for kind in kinds],
+            "datasets": {kind: self._table(kind) for kind in kinds},
+        }
+        st.vega_lite_chart(spec=spec, width="stretch", alt=alt)
+
+    def _add(self, kind: str, colour: str, opacity: float, tip: Tips, **fields: Any) -> None:
+        fields |= {"colour": colour, "opacity": opacity, "tip": tip}
+        columns = np.broadcast_arrays(*fields.values())
+        if columns[0].size:
+            self._marks[kind].append(
+                {name: column.ravel() for name, column in zip(fields, columns, strict=True)}
+            )
+
+    def _table(self, kind: str) -> pa.Table:
+        marks, columns = self._marks[kind], {}
+        for name, first in marks[0].items():
+            if first.dtype.kind == "U":
+                columns[name] = pa.array([text for mark in marks for text in mark[name].tolist()])
+            else:
+                values = np.concatenate([mark[name] for mark in marks], dtype=float)
+                columns[name] = pa.array(values, mask=~np.isfinite(values))
+        return pa.table(columns)
+
+    def _layer(self, kind: str) -> dict[str, Any]:
+        def own(field: str, type: str = "quantitative") -> dict[str, Any]:
+            return {"field": field, "type": type, "scale": None}
+
+        def among(field: str, names: list[str], looks: Sequence[object]) -> dict[str, Any]:
+            return {
+                "field": field,
+                "type": "nominal",
+                "legend": None,
+                "scale": {"domain": names, "range": looks},
+            }
+
+        size = 13 * self.zoom
+        mark: dict[str, Any] = {"type": kind, "aria": False, "clip": kind not in ("text", "point")}
+        encoding = {"x": self.x.encode("x", size), "y": self.y.encode("y", size)}
+        encoding |= {"color": own("colour", "nominal"), "opacity": own("opacity")}
+        if kind == "text":
+            mark |= {name: {"expr": f"datum.{name}"} for name in ("align", "dx", "dy")}
+            mark |= {"fontSize": size, "fontWeight": 600}
+            encoding["text"] = {"field": "text"}
+        else:
+            mark["tooltip"] = {"expr": "datum.tip || (datum.datum && datum.datum.tip)"}
+        if kind in ("line", "area"):
+            encoding["detail"] = {"field": "series"}
+        if kind in ("rect", "area"):
+            encoding["y2"] = {"field": "y2"}
+        if kind == "rect":
+            encoding["x2"] = {"field": "x2"}
+        if kind == "line":
+            mark["strokeJoin"] = "round"
+            encoding |= {
+                "strokeWidth": own("size"),
+                "strokeDash": among("dash", list(DASHES), list(DASHES.values())),
+            }
+        if kind == "point":
+            mark["filled"] = True
+            encoding |= {"size": own("size"), "shape": among("shape", SHAPES, SHAPES)}
+        return {"data": {"name": kind}, "mark": mark, "encoding": encoding}

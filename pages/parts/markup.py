@@ -1,0 +1,24 @@
+"""Sentences and tables as HTML. Everything is escaped here, so a user's text stays text."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+
+def sentence(text: str, kind: str = "", lead: str = "") -> str:
+    opening = f"<strong>{escape(lead)}</strong> " if lead else ""
+    return f'<p class="said {kind}">{opening}{escape(text)}</p>'
+
+
+def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    head = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in header)
+    body = "".join(
+        "<tr>" + "".join(f"<td>{escape(str(cell))}</td>" for cell in row) + "</tr>" for row in rows
+    )
+    return (
+        f'<div class="figures" tabindex="0" role="group" aria-label="{escape(name)}">'
+        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def shorten(text: str, length: int = 40) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,189 @@
+"""Simulated tests against a stopping line, beside the exact figures."""
+
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+
+import stats
+from pages.parts import controls, formats, lesson, rules, show
+from pages.parts.chart import PERCENT, Axis, Chart
+from pages.parts.show import Headline
+from pages.parts.theme import INK, MISLEADING, PLAIN
+
+TESTS, DRAWN, Z_EDGE = 1000, 50, 5.5
+
+
+def draw() -> None:
+    side, stage = lesson.columns()
+    with side:
+        looks = controls.slider("Looks", "looks", 1, 100, 14, 1, term="look")
+        rule = rules.choose()
+        effect = controls.slider("True effect, in MDEs", "effect", 0.0, 2.0, 0.0, 0.25, term="MDE")
+        controls.try_this(
+            {
+                "Peek 100 times": {
+                    "looks": 100,
+                    "rule": rules.PEEKING,
+                    "effect": 0.0,
+                    "tests": "Many tests",
+                },
+                "A real effect": {
+                    "looks": 14,
+                    "rule": rules.OBF,
+                    "effect": 1.0,
+                    "tests": "Many tests",
+                },
+            }
+        )
+        with controls.more():
+            settings, seed = rules.settings(), controls.seed()
+    line, drift = settings.line(rule, looks), effect * settings.mde
+    exact = stats.operating_characteristics(line, drift)
+    paths = stats.simulate_paths(line.information, drift, TESTS, rng=seed)
+    stops = stats.first_stop(paths, line.z)
+
+    with stage:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            drawn = controls.tabs("Tests drawn", "tests", {"One test": 1, "Many tests": DRAWN})
+            controls.fresh_noise()
+            st.caption(f"{settings.name(rule)}. Showing {drawn} of {TESTS:,} simulated tests.")
+        draw_paths(line, paths[:drawn], rule, real_effect=effect > 0)
+        duration = Headline(
+            "Average duration", formats.share(exact.expected_information, 0), "of the full test"
+        )
+        if effect:
+            excess = exact.winning_estimate / drift - 1
+            show.answer(
+                _with_effect(rule, looks, exact, excess, line),
+                Headline(
+                    "Power",
+                    formats.chance(exact.power),
+                    f"simulated: {formats.simulated(stats.Rate.of(stops.won))}",
+                    "power",
+                ),
+                duration,
+                Headline(
+                    "Wins overstate by",
+                    formats.share(excess, 0),
+                    "of the true effect",
+                    "overstatement",
+                ),
+            )
+        else:
+            simulated = formats.simulated(stats.Rate.of(stops.crossed))
+            show.answer(
+                _without_effect(rule, looks, line.spent[-1], settings.alpha),
+                Headline(
+                    "False alarms",
+                    formats.share(line.spent[-1]),
+                    f"simulated: {simulated}",
+                    "false alarm",
+                ),
+                duration,
+                Headline(
+                    "A false win claims",
+                    f"{exact.winning_estimate / settings.mde:.1f} MDEs",
+                    "on average; the truth is 0",
+                    "overstatement",
+                ),
+            )
+    lesson.under_the_hood(
+        rf"""
+        At information $t$, $z = \delta\sqrt t + W(t)/\sqrt t$, where $W$ is a random walk and the
+        drift is $\delta = {effect:g} \times {settings.mde:.3f} = {drift:.3f}$. The headline figures are
+        integrated, look by look; the simulated rate, with its 95% margin in points, checks them.
+        """,
+        f"""
+        line = {settings.code(rule, looks)}
+        print(stats.operating_characteristics(line, drift={drift:.6f}))
+        """,
+        lambda: rules.table(line),
+    )
+
+
+def draw_paths(
+    line: stats.Boundary, paths: NDArray[np.float64], rule: str, *, real_effect: bool
+) -> None:
+    """Each path up to its stop. A wrong stop is marked as misleading."""
+    chart = Chart(Axis("Share of the full test", 0, 1, PERCENT), Axis("z", -Z_EDGE, Z_EDGE), 310)
+    stops, alone = stats.first_stop(paths, line.z), len(paths) == 1
+    so_far = np.where(np.arange(len(line.z)) <= stops.look[:, None], paths, np.nan)
+    x, so_far = np.append(0, line.information), np.insert(so_far, 0, 0, axis=1)
+    chart.line(
+        x, so_far[~stops.crossed], PLAIN, width=2.5 if alone else 1, opacity=1 if alone else 0.35
+    )
+    right = stops.won & real_effect
+    for chosen, colour, shape, name in (
+        (right, INK, "circle", "Win"),
+        (
+            stops.crossed & ~right,
+            MISLEADING,
+            "diamond",
+            "Wrong way" if real_effect else "False alarm",
+        ),
+    ):
+        chart.line(
+            x, so_far[chosen], colour, width=2.5 if alone else 1.2, opacity=1 if alone else 0.55
+        )
+        at, z = line.information[stops.look[chosen]], stops.z[chosen]
+        tips = [
+            f"{name} at look {look + 1}: z = {formats.decimal(each)}"
+            for look, each in zip(stops.look[chosen], z, strict=True)
+        ]
+        chart.dots(at, z.clip(-Z_EDGE, Z_EDGE), colour, size=110, shape=shape, tip=tips)
+    if alone:
+        chart.dots(
+            x[1:], np.where(abs(so_far[0, 1:]) < Z_EDGE, so_far[0, 1:], np.nan), PLAIN, size=18
+        )
+    rules.draw_line(chart, line.information, line.z, rule)
+    chart.label(
+        1,
+        line.z[-1],
+        f"{rule}: {'ends at ' if np.ptp(line.z) > 0.005 else ''}±{line.z[-1]:.2f}",
+        rules.colour(rule),
+        align="right",
+        dy=-16,
+    )
+    outcome = f"{stops.crossed.sum()} of {len(paths)} stopped at the line"
+    chart.label(0.01, -Z_EDGE, outcome, dy=-10)
+    chart.show(f"Paths of z against the {rule} line: {outcome}.")
+
+
+def _without_effect(rule: str, looks: int, alarms: float, alpha: float) -> str:
+    promised, real = formats.share(alpha, 0), formats.share(alarms)
+    if rule == rules.ALWAYS_VALID:
+        return f"Nothing changed, and {real} of tests cross. The line is built for endless looks, so {formats.plural(looks, 'look')} cannot use up the {promised}."
+    if looks == 1:
+        return f"With one look, this is the usual test: when nothing changed, {promised} of tests cross the line."
+    if rule == rules.PEEKING:
+        return f"Nothing changed, yet {real} of tests cross the line, not the promised {promised}. Each of the {looks} looks is another chance for noise to cross."
+    return f"Nothing changed, and {real} of tests cross, as promised. The line is stricter at each look, so that all {looks} together cost what one did."
+
+
+def _with_effect(
+    rule: str, looks: int, exact: stats.Characteristics, excess: float, line: stats.Boundary
+) -> str:
+    meaning = (
+        f"B really is better, and {formats.chance(exact.power)} of tests say so. Luck helps a test to "
+        f"cross, so the wins report {1 + excess:.2f} times the true effect on average."
+    )
+    if rule == rules.PEEKING and looks > 1:
+        meaning += f" This power is bought with {formats.share(line.spent[-1])} false alarms."
+    return meaning
+
+
+STEP = lesson.Step(
+    "The simulator",
+    "What happens if you stop as soon as it looks good?",
+    "Each path is a simulated test. Its **z** is the gap between B and A, in standard errors. "
+    "It stops at the first **look** beyond the line; if nothing changed, that is a **false alarm**.",
+    draw,
+    [
+        "z",
+        "standard error",
+        "peeking",
+        "Pocock boundary",
+        "O'Brien–Fleming boundary",
+        "always-valid p-value",
+    ],
+)
