@@ -24,6 +24,10 @@ current = st.navigation(
             page("sequential", "Sequential"),
             page("bayesian", "Bayesian"),
         ],
+        "Go further": [
+            page("predictions", "Predictions"),
+            page("pitfalls", "Pitfalls"),
+        ],
     },
     expanded=True,
 )

@@ -2,63 +2,91 @@
 
 from ._inputs import StatsError
 from .beta import Beta, beta_posterior
-from .boundaries import PLANS, Boundary, boundary
-from .characteristics import Characteristics, mde_drift, operating_characteristics
-from .cuped import by_arm, compare
+from .boundaries import Boundary, boundary, PLANS
+from .capping import Capped, cap, lift_from_logs
+from .characteristics import Characteristics, operating_characteristics, mde_drift
+from .checks import Check, sample_ratio, split_over_time, covariate_balance
+from .cuped import compare, by_arm
 from .estimator import compare_moments
 from .gains import (
     Levelling,
+    level_by_group,
     correlation,
     day_of_same_width,
-    level_by_group,
-    users_needed,
     variance_cut,
+    users_needed,
 )
+from .holm import holm
 from .moments import Moments
 from .msprt import AlwaysValid, always_valid, always_valid_boundary
 from .paths import Stops, first_stop, information_so_far, simulate_paths
-from .posterior import Posterior, line_for_chance, line_for_loss, normal_posterior
+from .posterior import Posterior, normal_posterior, line_for_chance, line_for_loss
+from .predictions import cross_fit, deal_folds, mlrate, Learner
+from .ratio import compare_ratio, linearise
 from .replay import replay, reshuffled_replays
-from .reruns import Performance, Rate, performance, redraw
+from .reruns import Rate, Performance, performance, redraw
+from .reshuffling import Audit, aa_audit, reshuffle_pvalue
 from .results import Comparison, Estimate
+from .strata import post_stratify
+from .triggering import one_sided_trigger, TriggerComparison
 
 __all__ = [
-    "PLANS",
     "AlwaysValid",
+    "Audit",
     "Beta",
     "Boundary",
+    "Capped",
     "Characteristics",
+    "Check",
     "Comparison",
     "Estimate",
+    "Learner",
     "Levelling",
     "Moments",
+    "PLANS",
     "Performance",
     "Posterior",
     "Rate",
     "StatsError",
     "Stops",
+    "TriggerComparison",
+    "aa_audit",
     "always_valid",
     "always_valid_boundary",
     "beta_posterior",
     "boundary",
     "by_arm",
+    "cap",
     "compare",
     "compare_moments",
+    "compare_ratio",
     "correlation",
+    "covariate_balance",
+    "cross_fit",
     "day_of_same_width",
+    "deal_folds",
     "first_stop",
+    "holm",
     "information_so_far",
     "level_by_group",
+    "lift_from_logs",
     "line_for_chance",
     "line_for_loss",
+    "linearise",
     "mde_drift",
+    "mlrate",
     "normal_posterior",
+    "one_sided_trigger",
     "operating_characteristics",
     "performance",
+    "post_stratify",
     "redraw",
     "replay",
+    "reshuffle_pvalue",
     "reshuffled_replays",
+    "sample_ratio",
     "simulate_paths",
+    "split_over_time",
     "users_needed",
     "variance_cut",
 ]

@@ -16,17 +16,26 @@ NOTHING = 1e-11
 
 
 def compare_moments(
-    a: Moments, b: Moments, *, alpha: float = 0.05, theta: ArrayLike | None = None
+    a: Moments,
+    b: Moments,
+    *,
+    alpha: float = 0.05,
+    theta: ArrayLike | None = None,
+    per_arm: bool = False,
 ) -> Comparison:
     """Compare arm B with arm A. With no covariate this is Welch's test.
 
     The slopes are fitted, and the interval pays for the fitting, unless `theta` fixes them.
+    `per_arm` fits each arm its own, about the covariates' pooled mean (Lin, 2013).
     """
     _check(a, b, alpha)
     n_a, n_b = a.count * 1.0, b.count * 1.0
     gap = b.means - a.means
     if theta is None:
         slopes, fitted, leverage, shrinkage = _fit_slopes(a, b)
+        if per_arm:  # The same estimate as one slope, which leans towards the smaller arm's.
+            share = np.asarray(n_a / (n_a + n_b))[..., None]
+            slopes, shrinkage = share * _fit_slopes(b, b)[0] + (1 - share) * _fit_slopes(a, a)[0], 0
     else:
         slopes = np.broadcast_to(finite(theta, "theta"), gap[..., 1:].shape)
         fitted = leverage = shrinkage = 0

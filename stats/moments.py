@@ -43,7 +43,10 @@ class Moments:
         count = values.shape[-1]
         means = values.sum(axis=-1) / max(count, 1)
         values -= means[..., None]
-        products = np.vecdot(values[..., :, None, :], values[..., None, :, :])
+        if len(columns) < 12:  # For so few, a dot product for each pair beats a matrix product.
+            products = np.vecdot(values[..., :, None, :], values[..., None, :, :])
+        else:
+            products = values @ values.mT
         return cls(count, means, products / max(count - 1, 1))
 
     @classmethod
@@ -73,6 +76,12 @@ class Moments:
         rate = np.divide(converted, np.maximum(users, 1))
         variance = rate * (1 - rate) * users / np.maximum(users - 1, 1)
         return cls(users, rate[..., None], per_matrix(variance))
+
+    @classmethod
+    def stack(cls, tests: Sequence["Moments"]) -> "Moments":
+        """Several tests' moments as one batch."""
+        sizes = np.array([test.count for test in tests])
+        return cls(sizes, [test.means for test in tests], [test.covariance for test in tests])
 
     def merge(self, other: "Moments") -> "Moments":
         """The moments of both groups' users together."""

@@ -16,7 +16,7 @@ def replay(days: Iterable[Sequence[ArrayLike]], *, alpha: float = 0.05) -> Compa
     """A batch with one entry a day. Each day gives (treated, y, covariates...) for its users."""
     arms = [by_arm(treated, *columns) for treated, *columns in days]
     control, treatment = zip(*arms, strict=True)
-    return compare_moments(_stack(control), _stack(treatment), alpha=alpha)
+    return compare_moments(Moments.stack(control), Moments.stack(treatment), alpha=alpha)
 
 
 def reshuffled_replays(
@@ -33,14 +33,8 @@ def reshuffled_replays(
         joined = ~np.isnan(histories[..., 0])
         pairs = zip(histories, joined, strict=True)
         arms.append(
-            _stack([Moments.of_counted(day[so_far], dealt[:, so_far]) for day, so_far in pairs])
+            Moments.stack(
+                [Moments.of_counted(day[so_far], dealt[:, so_far]) for day, so_far in pairs]
+            )
         )
     return compare_moments(*arms)
-
-
-def _stack(days: Sequence[Moments]) -> Moments:
-    return Moments(
-        np.array([day.count for day in days]),
-        [day.means for day in days],
-        [day.covariance for day in days],
-    )

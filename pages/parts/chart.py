@@ -16,12 +16,11 @@ import streamlit as st
 from numpy.typing import ArrayLike
 
 from . import presenter
-from .theme import INK, PLAIN
+from .theme import FAINT, INK, PLAIN
 
 DASHES = {"solid": [1, 0], "dashed": [7, 4], "dotted": [2, 3], "dash-dot": [9, 3, 2, 3]}
 SHAPES = ["circle", "diamond", "square"]
 PERCENT, LIFT = ".1~%", "+.2~%"
-GRID = "light-dark(#e6dfce, #27334a)"
 Tips = str | Sequence[str]
 
 
@@ -48,7 +47,7 @@ class Axis:
     def encode(self, field: str, size: float) -> dict[str, Any]:
         axis: dict[str, Any] = {"title": self.title, "format": self.format, "tickCount": 6}
         axis |= {"labelColor": INK, "titleColor": INK, "labelFontSize": size, "titleFontSize": size}
-        axis |= {"grid": field == "y", "gridColor": GRID, "labelOverlap": True, "titlePadding": 6}
+        axis |= {"grid": field == "y", "gridColor": FAINT, "labelOverlap": True, "titlePadding": 6}
         axis |= {
             "labelSeparation": 4,
             "labelFlush": False,

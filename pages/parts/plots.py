@@ -11,7 +11,7 @@ from stats import Estimate, Posterior
 from . import formats
 from .chart import LIFT, Axis, Chart
 from .formats import Format
-from .theme import BELIEF, INK
+from .theme import BELIEF, FAINT, INK, PLAIN
 
 LIFT_TITLE = "Lift, B against A"
 
@@ -40,14 +40,16 @@ def intervals(
     ends = [end for row in rows for end in (row.estimate.low, row.estimate.high)]
     x = x or Axis.around(LIFT_TITLE, [0, truth or 0, *ends], LIFT)
     chart = stacked(x, len(rows), height or 60 + 52 * len(rows))
-    chart.upright(0, dash="solid")
+    for place in range(len(rows)):
+        chart.across(-place, FAINT, dash="solid")
+    chart.upright(0, PLAIN, dash="dotted")
     if truth is not None:
         chart.upright(truth, text=f"True effect {style(truth)}")
     told = [f"{row.name}: {formats.estimate(row.estimate, style)}" for row in rows]
     for place, ((name, estimate, colour), tip) in enumerate(zip(rows, told, strict=True)):
         chart.line([estimate.low, estimate.high], [-place, -place], colour, width=5, tip=tip)
         chart.dots(estimate.value, -place, colour, size=170, tip=tip)
-        chart.label(x.low, -place, tip if values else name, colour, dy=-17)
+        chart.label(x.low, -place, tip if values else name, colour, dy=-14)
     chart.show("Intervals. " + "; ".join(told))
 
 
@@ -73,7 +75,8 @@ def spreads(
         ]
         tops = 0.72 * count[seen] / np.max(counts) - place
         chart.boxes((edges[:-1][seen], edges[1:][seen]), (-place, tops), row.colour, tip=tips)
-        chart.label(x.low, 0.82 - place, row.name, row.colour)
+        chart.across(-place, FAINT, dash="solid")
+        chart.label(x.low, 0.5 - place, row.name, row.colour)
     chart.upright(truth, text=f"True effect {style(truth)}")
     centres = "; ".join(f"{row.name} averages {style(row.estimate.value.mean())}" for row in rows)
     chart.show(f"Histograms of estimates around the true {style(truth)}. {centres}")
@@ -92,7 +95,7 @@ def bars(
 
 
 def belief(
-    posterior: Posterior, x: Axis, *, style: Format = formats.lift, height: int = 300
+    posterior: Posterior, x: Axis, *, style: Format = formats.lift, height: int = 320
 ) -> tuple[Chart, float]:
     """A posterior, shaded over its credible interval. Also the density that is drawn as 1."""
     chart = Chart(x, Axis(None, -0.16, 1.14), height)

@@ -9,6 +9,7 @@ ADJUSTED = "light-dark(#c63d24, #ff8a70)"  # Tomato: adjusted, by CUPED or anoth
 PLANNED = "light-dark(#14787b, #4fc7c0)"  # Teal: a stopping rule that keeps its promise.
 MISLEADING = "light-dark(#946600, #e9b93f)"  # Mustard: a false alarm, a bias, a trap.
 BELIEF = "light-dark(#2b4c9b, #93b2f8)"  # Navy: priors and posteriors.
+FAINT = "light-dark(#e0d8c4, #2c3952)"  # Grids and guides.
 INK = "currentColor"  # The truth, and lines to measure against.
 
 ICON = (

@@ -1,0 +1,81 @@
+"""Clicks per visit, when the coin was tossed for users."""
+
+import stats
+from data import scenarios
+from pages.parts import controls, formats, lesson
+from pages.parts.chart import Axis
+from pages.parts.plots import Row
+from pages.parts.theme import ADJUSTED, MISLEADING, PLAIN
+from stats import mistakes
+
+from . import lab
+
+NAIVE, DELTA, CUPED = "Visits as independent", "Delta method", "Delta method with CUPED"
+
+
+@lesson.shared
+def reruns(variety: float, seed: int) -> lab.Reruns:
+    test = scenarios.clicks(variety, seed)
+    a, b = (stats.linearise(arm, 2) for arm in lab.arms(*test.columns.values()))
+    rows = [
+        Row(
+            NAIVE,
+            mistakes.visits_as_independent(test["clicks"], test["visits"]).difference,
+            MISLEADING,
+        ),
+        Row(DELTA, stats.compare_moments(a.select(0), b.select(0)).difference, PLAIN),
+        Row(CUPED, stats.compare_moments(a, b).difference, ADJUSTED),
+    ]
+    return lab.Reruns(rows, test.truth)
+
+
+def draw() -> None:
+    side, stage = lesson.columns()
+    with side:
+        variety = (
+            controls.slider(
+                "How much users' click rates differ: 30% ±",
+                "variety",
+                0,
+                30,
+                25,
+                5,
+                style="%d points",
+            )
+            / 100
+        )
+        seed = lab.noise({"Identical users": {"variety": 0}})
+
+    def meaning(scores: lab.Scores) -> str:
+        if not variety:
+            return "When every user has the same click rate, visits really are independent, and all three agree. Real users differ."
+        return (
+            f"The first two give the same estimates. But one user's visits resemble each other, so counting them as independent makes the interval too narrow: it covers "
+            f"{formats.share(scores[NAIVE].coverage.value, 0)}. The delta method counts users. With CUPED, its spread is {lab.against(scores[CUPED], scores[DELTA])}."
+        )
+
+    x = Axis(
+        "Estimated gap in clicks per 100 visits",
+        -0.03,
+        0.08,
+        "+.0%",
+        {n / 100: formats.change(n) for n in range(-2, 9, 2)},
+    )
+    with stage:
+        lab.present(reruns(variety, seed), "Costs validity.", meaning, x=x, style=formats.points)
+    lab.under_the_hood(
+        r"With $R$ an arm's clicks over its visits, each user counts as $R + (\text{clicks} - R \times \text{visits}) / \overline{\text{visits}}$. "
+        "The same is done before the test, and CUPED runs on the pair. Users average 10 visits, and B adds 3 points. The code gives the last row.",
+        f"clicks({variety}, seed={seed})",
+        '"clicks", "visits", "clicks_before", "visits_before"',
+        "stats.compare_moments(stats.linearise(a, 2), stats.linearise(b, 2))",
+    )
+
+
+STEP = lesson.Step(
+    "Ratios",
+    "Is every visit a fresh piece of evidence?",
+    "Clicks per visit is a **ratio metric**: the coin was tossed for users, and each user brings many visits. Watch the coverage.",
+    draw,
+    ["ratio metric", "delta method", "coverage"],
+)

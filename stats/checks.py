@@ -1,0 +1,126 @@
+"""Checks that the coin did its job. They detect a broken test; they do not mend one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import chdtrc, stdtr
+
+from ._inputs import Floats, StatsError, finite
+from .holm import holm
+from .moments import Moments
+
+FAILS_BELOW, CAUTIONS_BELOW = 0.001, 0.01
+Status = Literal["passed", "caution", "failed", "not checked"]
+SAMPLE_RATIO, SPLIT_OVER_TIME, BALANCE = "Sample ratio", "Split over time", "Covariate balance"
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Status
+    message: str
+    pvalue: float | None = None
+
+
+def sample_ratio(users: ArrayLike, planned: ArrayLike | Literal["equal"] | None = "equal") -> Check:
+    """One chi-square of all the arms' sizes against the planned shares. None is an unknown plan."""
+    counts = finite(users, "users")
+    found = " : ".join(f"{count:,.0f}" for count in counts)
+    if planned is None:
+        return Check(
+            SAMPLE_RATIO, "not checked", f"The arms have {found}, and the plan is unknown."
+        )
+    shares = np.ones_like(counts) if isinstance(planned, str) else finite(planned, "The split")
+    if (
+        shares.shape != counts.shape
+        or (shares <= 0).any()
+        or (counts < 0).any()
+        or not counts.any()
+    ):
+        raise StatsError(
+            f"The planned split needs a share above 0 for each of {len(counts)} arms, and the arms need users."
+        )
+    shares = shares / shares.sum()
+    pvalue = _chi_square(counts, counts.sum() * shares, len(counts) - 1)
+    plan = " : ".join(f"{100 * share:.3g}" for share in shares)
+    status, meaning = _grade(
+        pvalue,
+        "A coin could do that.",
+        "That is unusual for a coin. Check how users were assigned and logged.",
+        "A coin would hardly ever do that: users were lost or misassigned, or the planned split was another.",
+    )
+    return Check(
+        SAMPLE_RATIO, status, f"The arms have {found}, against a plan of {plan}. {meaning}", pvalue
+    )
+
+
+def split_over_time(users: ArrayLike) -> Check:
+    """Whether the arms' shares held. `users` has a row for each period, in order, and a column an arm."""
+    table = finite(users, "users")
+    table = table[:, table.any(axis=0)]
+    shares = table.sum(axis=0) / table.sum()
+    # Thin periods join their neighbours, since a chi-square needs about five users in each cell.
+    periods = [np.zeros_like(shares)]
+    for row in table:
+        if periods[-1].sum() * shares.min() >= 5:
+            periods.append(np.zeros_like(shares))
+        periods[-1] += row
+    if len(periods) > 1 and periods[-1].sum() * shares.min() < 5:
+        periods[-2:] = [periods[-2] + periods[-1]]
+    if len(periods) < 2 or len(shares) < 2:
+        return Check(SPLIT_OVER_TIME, "not checked", "There are too few users or periods.")
+    counts = np.array(periods)
+    expected = counts.sum(axis=1, keepdims=True) * shares
+    pvalue = _chi_square(counts, expected, (len(periods) - 1) * (len(shares) - 1))
+    status, message = _grade(
+        pvalue,
+        f"The arms' shares held over {len(periods)} periods.",
+        "The arms' shares moved more than a coin usually moves them. Check for a change in the split.",
+        "The split changed during the test, so the arms hold users from different times, and a gap "
+        "between them may be the calendar's. Analyse a period with one split.",
+    )
+    return Check(SPLIT_OVER_TIME, status, message, pvalue)
+
+
+def covariate_balance(arms: Sequence[Moments], names: Sequence[str]) -> Check:
+    """Each covariate in each arm against the first arm, with Holm's correction over them all."""
+    control, pvalues = arms[0], []
+    for arm in arms[1:]:
+        count = control.count + arm.count
+        separate = control.variances / control.count + arm.variances / arm.count
+        pooled = (
+            (control.products + arm.products).diagonal()
+            / (count - 2)
+            * count
+            / control.count
+            / arm.count
+        )
+        gap = np.abs(arm.means - control.means)
+        gap *= gap > 1e-13 * np.abs(control.means)
+        # On a skewed covariate each variance raises false alarms in one direction. The larger is safe.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            t = np.where(gap > 0, gap / np.sqrt(np.maximum(separate, pooled)), 0)
+        pvalues.append(2 * stdtr(count - 2, -t))
+    corrected = holm(np.ravel(pvalues)).reshape(len(pvalues), len(names)).min(axis=0)
+    moved = dict.fromkeys(name for name, p in zip(names, corrected, strict=True) if p < FAILS_BELOW)
+    if moved:
+        message = (
+            f"The arms differ in {', '.join(moved)} by more than a coin allows. Either it was "
+            "measured after assignment, or the assignment is broken. Do not adjust for it."
+        )
+        return Check(BALANCE, "failed", message, float(corrected.min()))
+    message = "The arms look alike. That does not prove that a covariate came before assignment."
+    return Check(BALANCE, "passed", message, float(corrected.min()))
+
+
+def _chi_square(counts: Floats, expected: Floats, freedom: int) -> float:
+    return float(chdtrc(freedom, ((counts - expected) ** 2 / expected).sum()))
+
+
+def _grade(pvalue: float, passed: str, caution: str, failed: str) -> tuple[Status, str]:
+    if pvalue < FAILS_BELOW:
+        return "failed", failed
+    return ("caution", caution) if pvalue < CAUTIONS_BELOW else ("passed", passed)

@@ -1,0 +1,66 @@
+import numpy as np
+from pytest import approx
+from scipy.stats import chi2_contingency, chisquare, permutation_test
+from statsmodels.stats.multitest import multipletests
+
+import stats
+from data import scenarios
+from stats import mistakes
+
+
+def test_case_9_sample_ratio():
+    assert stats.sample_ratio([500, 500, 0]).status == "failed"
+    assert stats.sample_ratio([950, 50], [95, 5]).status == "passed"
+    assert stats.sample_ratio([950, 50], None).status == "not checked"
+    unusual = stats.sample_ratio([44_700, 45_489])
+    assert (unusual.status, unusual.pvalue) == (
+        "caution",
+        approx(chisquare([44_700, 45_489]).pvalue),
+    )
+
+
+def test_the_split_over_time():
+    steady = [[480, 520], [260, 240], [100, 110]]
+    assert stats.split_over_time(steady).pvalue == approx(chi2_contingency(steady).pvalue)
+    assert stats.split_over_time([[900, 100], [500, 500]]).status == "failed"
+    assert stats.split_over_time([[990, 10], [0, 1]]).status == "not checked"
+
+
+def test_case_7_a_covariate_that_the_treatment_moved():
+    rng = np.random.default_rng(0)
+    treated, (fair, moved) = rng.random(2000) < 0.5, rng.normal(size=(2, 2000))
+    check = stats.covariate_balance(
+        stats.by_arm(treated, fair, moved + 0.3 * treated), ["age", "visits"]
+    )
+    assert check.status == "failed"
+    assert "differ in visits by" in check.message
+    assert stats.covariate_balance(stats.by_arm(treated, treated), ["page"]).status == "failed"
+
+
+def test_balance_seldom_fails_a_sound_test_with_skewed_covariates():
+    rng, failures = np.random.default_rng(1), 0
+    for _ in range(500):
+        columns = [*(rng.random((8, 1000)) < 0.01), rng.lognormal(0, 2, 1000), np.full(1000, 0.1)]
+        check = stats.covariate_balance(stats.by_arm(np.arange(1000) < 100, *columns), "abcdefghij")
+        failures += check.status == "failed"
+    assert failures <= 2
+
+
+def test_holm_matches_statsmodels():
+    pvalues = np.random.default_rng(2).random(12) ** 3
+    assert stats.holm(pvalues) == approx(multipletests(pvalues, method="holm")[1])
+
+
+def test_the_audit_tells_sound_analyses_from_broken_ones():
+    users = scenarios.audit_users(3)
+    assert stats.aa_audit(*users, shuffles=2000, rng=0).false_alarms.value == approx(
+        0.05, abs=0.012
+    )
+    for broken in (mistakes.centre_each_arm, mistakes.keep_the_smaller_p):
+        assert stats.aa_audit(*users, analysis=broken, shuffles=2000, rng=0).false_alarms.low > 0.06
+
+
+def test_reshuffling_matches_the_exact_permutation_test():
+    a, b = [0, 0, 1, 0, 2, 0, 0, 9, 0, 1], [4, 30, 0]
+    exact = permutation_test((a, b), lambda a, b: np.mean(b) - np.mean(a), n_resamples=np.inf)
+    assert stats.reshuffle_pvalue(a + b, [0] * 10 + [1] * 3) == approx(exact.pvalue, abs=0.015)
