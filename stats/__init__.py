@@ -1,23 +1,29 @@
 """The mathematics of A/B Playground: arrays in, small frozen results out."""
 
 from ._inputs import StatsError
+from .analysis import analyse, audit, Sample
 from .beta import Beta, beta_posterior
 from .boundaries import Boundary, boundary, PLANS
 from .capping import Capped, cap, lift_from_logs
 from .characteristics import Characteristics, operating_characteristics, mde_drift
 from .checks import Check, sample_ratio, split_over_time, covariate_balance
 from .cuped import compare, by_arm
+from .early_stop import AfterStopping, after_stopping
 from .estimator import compare_moments
+from .evidence import Measured
+from .findings import Analysis, Finding, Options
 from .gains import (
     Levelling,
     level_by_group,
     correlation,
+    explained,
     day_of_same_width,
     variance_cut,
     users_needed,
 )
 from .holm import holm
 from .moments import Moments
+from .monitoring import Interim, Planned, Unplanned
 from .msprt import AlwaysValid, always_valid, always_valid_boundary
 from .paths import Stops, first_stop, information_so_far, simulate_paths
 from .posterior import Posterior, normal_posterior, line_for_chance, line_for_loss
@@ -28,10 +34,13 @@ from .reruns import Rate, Performance, performance, redraw
 from .reshuffling import Audit, aa_audit, reshuffle_pvalue
 from .results import Comparison, Estimate
 from .strata import post_stratify
+from .summaries import analyse_summaries
 from .triggering import one_sided_trigger, TriggerComparison
 
 __all__ = [
+    "AfterStopping",
     "AlwaysValid",
+    "Analysis",
     "Audit",
     "Beta",
     "Boundary",
@@ -40,19 +49,30 @@ __all__ = [
     "Check",
     "Comparison",
     "Estimate",
+    "Finding",
+    "Interim",
     "Learner",
     "Levelling",
+    "Measured",
     "Moments",
+    "Options",
     "PLANS",
     "Performance",
+    "Planned",
     "Posterior",
     "Rate",
+    "Sample",
     "StatsError",
     "Stops",
     "TriggerComparison",
+    "Unplanned",
     "aa_audit",
+    "after_stopping",
     "always_valid",
     "always_valid_boundary",
+    "analyse",
+    "analyse_summaries",
+    "audit",
     "beta_posterior",
     "boundary",
     "by_arm",
@@ -65,6 +85,7 @@ __all__ = [
     "cross_fit",
     "day_of_same_width",
     "deal_folds",
+    "explained",
     "first_stop",
     "holm",
     "information_so_far",

@@ -53,20 +53,28 @@ class Boundary:
 
 
 def boundary(
-    looks: int | ArrayLike, plan: "str | Boundary", *, alpha: float = 0.05, sides: int = 2
+    looks: int | ArrayLike,
+    plan: "str | Boundary",
+    *,
+    alpha: float = 0.05,
+    sides: int = 2,
+    last: bool = False,
 ) -> Boundary:
     """The line of a plan in `PLANS`, for a count of equal looks or their information fractions.
 
     Fractions are never rescaled. A spending plan that ends below 1 leaves alpha unspent, and the
-    first fraction at or past 1 spends the rest. A `Boundary` as the plan is spent at its own
-    pace, scaled to alpha, which lets a planned line follow looks that came off schedule.
+    first fraction at or past 1 spends the rest, as does the final look if declared the `last`.
+    A `Boundary` as the plan is spent at its own pace, scaled to alpha, which lets a planned line
+    follow looks that came off schedule.
     """
     fraction(alpha, "alpha")
     if sides not in (1, 2) or alpha / sides >= 0.5:
         raise StatsError(f"Give 1 or 2 sides, each with alpha under 0.5, not {sides} and {alpha}.")
     information = schedule(looks)
     if isinstance(plan, Boundary) or plan in SPENDING_PLANS:
-        return _spend(information, _budget(information, plan, alpha, sides), sides)
+        budget = _budget(information, plan, alpha, sides)
+        budget[-1] = alpha if last else budget[-1]
+        return _spend(information, budget, sides)
     if plan not in PLANS:
         raise StatsError(f"The plan must be one of {', '.join(PLANS)}, not {plan!r}.")
     one_look = -ndtri(alpha / sides)
@@ -79,13 +87,13 @@ def boundary(
         )
     shape = np.sqrt(information[-1] / information) if plan == "obf" else np.ones_like(information)
 
-    def excess(last: float) -> float:
-        spent = Boundary.from_line(information, last * shape, sides=sides).spent[-1]
+    def excess(end: float) -> float:
+        spent = Boundary.from_line(information, end * shape, sides=sides).spent[-1]
         return ndtri(spent / sides) + one_look
 
     bonferroni = -ndtri(alpha / sides / len(information))
-    last = brentq(excess, one_look * 0.999, bonferroni * 1.001, xtol=1e-9)
-    return Boundary.from_line(information, last * shape, sides=sides)
+    end = brentq(excess, one_look * 0.999, bonferroni * 1.001, xtol=1e-9)
+    return Boundary.from_line(information, end * shape, sides=sides)
 
 
 def schedule(looks: int | ArrayLike) -> Floats:

@@ -72,9 +72,7 @@ def split_over_time(users: ArrayLike) -> Check:
         periods[-2:] = [periods[-2] + periods[-1]]
     if len(periods) < 2 or len(shares) < 2:
         return Check(SPLIT_OVER_TIME, "not checked", "There are too few users or periods.")
-    counts = np.array(periods)
-    expected = counts.sum(axis=1, keepdims=True) * shares
-    pvalue = _chi_square(counts, expected, (len(periods) - 1) * (len(shares) - 1))
+    _, pvalue = same_shares(periods)
     status, message = _grade(
         pvalue,
         f"The arms' shares held over {len(periods)} periods.",
@@ -114,6 +112,16 @@ def covariate_balance(arms: Sequence[Moments], names: Sequence[str]) -> Check:
         return Check(BALANCE, "failed", message, float(corrected.min()))
     message = "The arms look alike. That does not prove that a covariate came before assignment."
     return Check(BALANCE, "passed", message, float(corrected.min()))
+
+
+def same_shares(table: ArrayLike) -> tuple[Status, float]:
+    """The chi-square test that every row of counts divides between the columns alike."""
+    counts = finite(table, "The counts")
+    counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    freedom = (counts.shape[0] - 1) * (counts.shape[1] - 1)
+    pvalue = _chi_square(counts, expected, freedom) if freedom else 1.0
+    return _grade(pvalue, "", "", "")[0], pvalue
 
 
 def _chi_square(counts: Floats, expected: Floats, freedom: int) -> float:

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._inputs import Floats, Number, StatsError, finite, floats, one_per_user
+from .cuped import covariate_columns, fill_blanks
+from .estimator import compare_moments
 from .moments import Moments
 
 
@@ -17,6 +19,14 @@ def correlation(y: ArrayLike, covariate: ArrayLike) -> float:
     if not both.varies.all():
         raise StatsError("A correlation needs two columns that both vary.")
     return float(np.clip(both.covariance[0, 1] / np.sqrt(both.variances).prod(), -1, 1))
+
+
+def explained(y: ArrayLike, covariates: ArrayLike) -> float:
+    """The share of the variance that CUPED would cut on these users, with no test running."""
+    y = floats(y, "The metric")
+    columns, _ = fill_blanks(covariate_columns(covariates, len(y)))
+    users = Moments.where(np.isfinite(y), [y, *columns])
+    return max(compare_moments(users, users).variance_reduction, 0.0)
 
 
 def variance_cut(rho: Number) -> Number:

@@ -1,0 +1,82 @@
+"""A column's cells as text: its labels, its blanks, and where in the file a cell is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .header import ROW
+
+# Only where a number, a date or an id is expected. An arm may well be called None.
+MISSING = [
+    "",
+    "na",
+    "n/a",
+    "nan",
+    "nat",
+    "null",
+    "none",
+    "<na>",
+    "#n/a",
+    "\\n",
+    ".",
+    "-",
+    "--",
+    "–",
+    "—",
+    "(blank)",
+    "(null)",
+]
+SOURCE = "file or sheet"
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Each row's index into `names`, or -1 for a blank. `merged` has the names spelled several ways."""
+
+    codes: NDArray[np.intp]
+    names: list[str]
+    merged: list[str]
+
+    def rows_of(self, name: str) -> NDArray[np.bool_]:
+        wanted = [
+            code
+            for code, each in enumerate(self.names)
+            if each.casefold() == name.strip().casefold()
+        ]
+        return np.isin(self.codes, wanted)
+
+
+def text(column: pd.Series) -> pd.Series:
+    """Trimmed text, with "" for a blank."""
+    words = column.astype("str").fillna("").str.strip()
+    return words.str.removesuffix(".0") if column.dtype.kind == "f" else words
+
+
+def labels(column: pd.Series) -> Labels:
+    """Labels that differ only by case or outer spaces are one, shown as first typed."""
+    codes, typed = pd.factorize(column, use_na_sentinel=False)
+    names = text(pd.Series(typed))
+    merged, _ = pd.factorize(names.str.lower().where(names != ""))
+    firsts = names[merged >= 0].groupby(merged[merged >= 0])
+    return Labels(
+        merged[codes], firsts.first().tolist(), firsts.first()[firsts.size() > 1].tolist()
+    )
+
+
+def sample(table: pd.DataFrame | pd.Series, rows: int = 2000) -> pd.DataFrame | pd.Series:
+    """Rows from all over the table, since a file may be sorted by its arm."""
+    if len(table) <= rows:
+        return table
+    return table.iloc[np.sort(np.random.default_rng(0).choice(len(table), rows, replace=False))]
+
+
+def locate(column: pd.Series, position: int) -> str:
+    """Words for a cell: its column, its row and its value."""
+    row = column.index[position]
+    if isinstance(row, tuple):
+        place = f"row {row[1]:,} of {row[0]}"
+    else:
+        place = f"row {row:,}" if column.index.name == ROW else f"data row {position + 1:,}"
+    return f"Column “{column.name}”, {place}, holds “{str(column.iloc[position])[:40]}”"

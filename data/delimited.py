@@ -1,0 +1,126 @@
+"""CSV and its relatives, as a table of text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import charset_normalizer
+import clevercsv
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from . import limits
+from .errors import DataError
+from .header import find_header, name_columns
+
+OPENING_CHARACTERS = 100_000
+
+
+def read_delimited(content: bytes, name: str, encoding: str | None) -> pd.DataFrame:
+    text, encoding = _decode(content, name, encoding)
+    lines = list(islice(io.StringIO(text[:OPENING_CHARACTERS], newline=""), limits.OPENING_LINES))
+    # The end of the opening is the least likely to hold a title, which would mislead the detector.
+    sample = "".join([line for line in lines if line.strip()][len(lines) // 3 :][-30:])
+    dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|", " "])
+    separator = (dialect and dialect.delimiter) or ","
+    if (
+        separator == " "
+        and len({len(row) for row in csv.reader(io.StringIO(sample), delimiter=" ")} - {0}) > 1
+    ):
+        text = re.sub(r"(?m)^ +| +(?=[ \r\n]|$)", "", text)  # Columns lined up with spaces.
+        lines = list(
+            islice(io.StringIO(text[:OPENING_CHARACTERS], newline=""), limits.OPENING_LINES)
+        )
+
+    reader = csv.reader(lines, delimiter=separator)
+    rows, ends = zip(*[(row, reader.line_num) for row in reader] or [([], 0)], strict=True)
+    limits.check(name, columns=max(len(row) - row.count("") for row in rows))
+    at = find_header(rows, name)
+    header, body = rows[at], [row for row in rows[at + 1 :] if row]
+    width = max(len(header), Counter(map(len, body)).most_common(1)[0][0])
+    if _has_row_names(header, body) and (separator in " \t" or lines[ends[at]].startswith('"')):
+        header = ["", *header]
+    elif any(any(row[len(header) :]) for row in body):
+        width = len(header)  # So that the first long row is reported.
+
+    start = len("".join(lines[: ends[at]]).encode())
+    quotes, content = text.count('"'), text.encode()
+    del text
+    table = _parse(pa.py_buffer(content)[start:], name, separator, width, at + 2)
+    if quotes % 2 and any("\n" in column[-1].as_py() for column in table.columns if len(column)):
+        raise DataError(
+            f"In {name}, row {at + 1 + len(table):,} opens a quotation mark that never closes."
+        )
+    frame = name_columns(table, header, at + 2)
+    frame.attrs = {"separator": separator, "encoding": encoding}
+    return frame
+
+
+def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+    if encoding:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff"), encoding
+        except (LookupError, UnicodeError):
+            raise DataError(f"{name} cannot be read in the encoding {encoding!r}.") from None
+    best = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if best is None or "\0" in str(best)[:OPENING_CHARACTERS]:
+        raise DataError(
+            f"{name} is not a table in UTF-8, UTF-16 or Windows-1252 text. If it is text in another "
+            "encoding, such as gbk, name that encoding."
+        )
+    return str(best), best.encoding
+
+
+def _has_row_names(header: list[str], body: list[list[str]]) -> bool:
+    """R's `write.table` starts each row with a name, and gives that column none."""
+    longer = [row for row in body if len(row) == len(header) + 1]
+    return (
+        2 * len(longer) > len(body)
+        and any(row[-1] for row in longer)
+        and len({row[0] for row in body}) == len(body)
+    )
+
+
+def _parse(body: pa.Buffer, name: str, separator: str, width: int, first_row: int) -> pa.Table:
+    uneven: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        uneven[row.number - 1] = row.text
+        return "skip"
+
+    names = [str(number) for number in range(width)]
+    table = pyarrow.csv.read_csv(
+        body,
+        # Only a single thread can tell an uneven row's number.
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**22),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+    )
+    if not uneven:
+        return table
+    mended = []
+    for place, line in uneven.items():
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=separator != " "), [])
+        # Between spaces, a missing cell could be any of them.
+        if any(cell.strip() for cell in cells[width:]) or (
+            separator == " " and 0 < len(cells) < width and any(cells)
+        ):
+            raise DataError(
+                f"In {name}, row {first_row + place:,} has {len(cells)} cells, but the table has {width} "
+                f"columns. A value that holds {separator!r}, or is empty, may need quotation marks."
+            )
+        mended.append([cell.strip() for cell in cells[:width]] + [""] * (width - len(cells)))
+    places = np.append(
+        np.setdiff1d(np.arange(len(table) + len(uneven)), list(uneven)), list(uneven)
+    )
+    extra = pa.table(list(map(list, zip(*mended, strict=True))), schema=table.schema)
+    return pa.concat_tables([table, extra]).take(places.argsort())

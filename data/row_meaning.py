@@ -1,0 +1,103 @@
+"""Is a row a user, part of a larger unit, or a total? A wrong guess gives a confident wrong answer."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from . import cells
+from .errors import DataError
+from .numerals import holds_numbers, numbers
+from .questions import Interview
+from .roles import Roles
+from .suggesting import USERS, named, words
+
+EACH_ROW = ""
+MEANINGS = {
+    "users": "One user",
+    "totals": "The totals of a day or a segment",
+    "running": "Running totals, each row including the earlier ones",
+}
+
+
+def meaning_of_a_row(
+    table: pd.DataFrame, roles: Roles, arm: NDArray[np.intp], interview: Interview
+) -> str:
+    """A key of `MEANINGS`. It is asked when the table could be totals, or when the caller says so."""
+    if "rows" not in interview.answers and not _looks_like_totals(table, roles, arm):
+        return "users"
+    return interview.ask("rows", "What does one row stand for?", MEANINGS)
+
+
+def users_column(table: pd.DataFrame, roles: Roles, interview: Interview) -> str:
+    taken = {roles.arm, roles.joined, *(metric.column for metric in roles.metrics)}
+    options = [name for name in table.columns if name not in taken and holds_numbers(table[name])]
+    if not options:
+        raise DataError(
+            "Totals need a column that counts each row's users, and this table has none."
+        )
+    likely = named(options, USERS)
+    question = "Which column counts each row's users? Each user must be counted in one row only."
+    return interview.ask(
+        "users", question, {name: name for name in options}, likely[0] if len(likely) == 1 else None
+    )
+
+
+def randomised_unit(
+    table: pd.DataFrame, roles: Roles, arm: NDArray[np.intp], interview: Interview
+) -> str | None:
+    """The unit in `roles`, unless rows cluster in a column that the user says was randomised."""
+    some = cells.sample(table.assign(**{"\0arm": arm}), 20_000)
+    if roles.unit:
+        some = some.drop_duplicates(roles.unit)
+    taken = {roles.arm, roles.unit, "\0arm", *roles.outcomes}
+    clusters = [
+        name
+        for name in some.columns
+        if name not in taken and _stays_in_one_arm(some[name], some["\0arm"])
+    ]
+    if not clusters:
+        return roles.unit
+    question = f"Rows that share a value of “{clusters[0]}” nearly always share an arm too. What was the coin tossed for?"
+    options = {name: f"Each {name}" for name in clusters} | {
+        EACH_ROW: f"Each {roles.unit or 'row'}"
+    }
+    return interview.ask("unit", question, options) or roles.unit
+
+
+def _looks_like_totals(table: pd.DataFrame, roles: Roles, arm: NDArray[np.intp]) -> bool:
+    if roles.arm is None:
+        return False
+    arms, some = arm.max() + 1, cells.sample(table)
+    if len(table) == arms:
+        return True
+    for name in named(table.columns, USERS):
+        if holds_numbers(some[name]) and name not in (roles.arm, roles.unit):
+            try:
+                if (numbers(some[name], {"decimal": "."}) >= 20).mean() >= 0.5:
+                    return True
+            except DataError:
+                continue
+    # One row for each arm and day, or each arm and segment.
+    for name in (
+        table.columns.difference([roles.arm, *roles.outcomes]) if len(table) < 20_000 else []
+    ):
+        pairs = pd.DataFrame({"arm": arm, "value": table[name].to_numpy()})
+        crossed = not pairs.duplicated().any() and pairs.value.nunique() < 0.75 * len(table)
+        if crossed and not re.search(r"\b(pair|block|column)\b", words(name)):
+            return True
+    return False
+
+
+def _stays_in_one_arm(column: pd.Series, arm: pd.Series) -> bool:
+    codes, _ = pd.factorize(column.mask(column == "") if column.dtype == "str" else column)
+    arms, codes = arm.to_numpy()[codes >= 0], codes[codes >= 0]
+    _, first = np.unique(codes, return_index=True)
+    repeats, shares = len(codes) - len(first), np.bincount(arm) / len(arm)
+    # With one value an arm, the column is only the arm by another name.
+    if not repeats or len(first) <= len(shares):
+        return False
+    same = (arms == arms[first][codes]).sum() - len(first)
+    by_chance = float(shares @ shares)
+    return bool(same / repeats > 1 - 0.2 * (1 - by_chance) and by_chance**same < 0.07)
