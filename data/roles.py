@@ -1,5 +1,6 @@
 """What each column of a table is for."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 import pandas as pd
@@ -48,7 +49,7 @@ class Roles:
         for name in (self.arm, self.unit, self.joined, kept, *self.outcomes, *self.covariates):
             if name is not None and name not in table.columns:
                 raise DataError(f"The table has no column “{name}”.")
-        uses = {
+        uses: dict[str, Set[str | None]] = {
             "the arm": {self.arm},
             "the id": {self.unit},
             "a metric": self.outcomes,

@@ -95,8 +95,8 @@ def _stays_in_one_arm(column: pd.Series, arm: pd.Series) -> bool:
     arms, codes = arm.to_numpy()[codes >= 0], codes[codes >= 0]
     _, first = np.unique(codes, return_index=True)
     repeats, shares = len(codes) - len(first), np.bincount(arm) / len(arm)
-    # With one value an arm, the column is only the arm by another name.
-    if not repeats or len(first) <= len(shares):
+    # With only one value in some arm, the column is only the arm by another name.
+    if not repeats or np.bincount(arms[first], minlength=len(shares))[shares > 0].min() < 2:
         return False
     same = (arms == arms[first][codes]).sum() - len(first)
     by_chance = float(shares @ shares)

@@ -68,7 +68,7 @@ def new_users(share: float, seed: int) -> Scenario:
         {
             "minutes": minutes,
             "before": (1 + 0.3 * known) * ~new,
-            "new": new * 1.0,
+            "new": new.astype(float),
             "signup": known * new,
         },
         lift,

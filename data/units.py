@@ -32,8 +32,8 @@ class Units:
         known = ~np.isnan(values)
         rows = np.bincount(self.of_row[known], minlength=len(self.arm))
         total = np.bincount(self.of_row[known], values[known], minlength=len(self.arm))
-        total = np.where(rows > 0, total, np.nan)
-        return total if rule == "sum" else np.sign(total) if rule == "any" else total / rows
+        sums: Floats = np.where(rows > 0, total, np.nan)
+        return sums if rule == "sum" else np.sign(sums) if rule == "any" else sums / rows
 
     def earliest(self, values: Floats) -> Floats:
         first = np.full(len(self.arm), np.nan)

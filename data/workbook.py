@@ -20,9 +20,9 @@ def sheets(content: bytes, name: str) -> dict[str, Callable[[], pd.DataFrame]]:
     """A way to read each sheet that has cells."""
     if content.startswith(ZIP):
         _check_declared_sizes(zipfile.ZipFile(io.BytesIO(content)), name)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     visible = [
-        book.get_sheet_by_name(each.name)
+        book.get_sheet_by_name(each.name, load_merged_cells=False)
         for each in book.sheets_metadata
         if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
     ]

@@ -24,6 +24,9 @@ current = st.navigation(
             page("sequential", "Sequential"),
             page("bayesian", "Bayesian"),
         ],
+        "Your test": [
+            page("analyse", "Analyse"),
+        ],
         "Go further": [
             page("predictions", "Predictions"),
             page("pitfalls", "Pitfalls"),

@@ -1,43 +1,46 @@
 """The mathematics of A/B Playground: arrays in, small frozen results out."""
 
 from ._inputs import StatsError
-from .analysis import analyse, audit, Sample
+from .analysis import MOST_AUDITED, Sample, analyse, audit
 from .beta import Beta, beta_posterior
-from .boundaries import Boundary, boundary, PLANS
+from .boundaries import PLANS, Boundary, boundary
 from .capping import Capped, cap, lift_from_logs
-from .characteristics import Characteristics, operating_characteristics, mde_drift
-from .checks import Check, sample_ratio, split_over_time, covariate_balance
-from .cuped import compare, by_arm
+from .characteristics import Characteristics, mde_drift, operating_characteristics
+from .checks import Check, covariate_balance, sample_ratio, split_over_time
+from .cuped import by_arm, compare
 from .early_stop import AfterStopping, after_stopping
 from .estimator import compare_moments
 from .evidence import Measured
 from .findings import Analysis, Finding, Options
 from .gains import (
     Levelling,
-    level_by_group,
     correlation,
-    explained,
     day_of_same_width,
-    variance_cut,
+    explained,
+    level_by_group,
     users_needed,
+    variance_cut,
 )
 from .holm import holm
 from .moments import Moments
 from .monitoring import Interim, Planned, Unplanned
 from .msprt import AlwaysValid, always_valid, always_valid_boundary
 from .paths import Stops, first_stop, information_so_far, simulate_paths
-from .posterior import Posterior, normal_posterior, line_for_chance, line_for_loss
-from .predictions import cross_fit, deal_folds, mlrate, Learner
+from .posterior import Posterior, line_for_chance, line_for_loss, normal_posterior
+from .predictions import Learner, cross_fit, deal_folds, mlrate
 from .ratio import compare_ratio, linearise
 from .replay import replay, reshuffled_replays
-from .reruns import Rate, Performance, performance, redraw
+from .reruns import Performance, Rate, performance, redraw
 from .reshuffling import Audit, aa_audit, reshuffle_pvalue
 from .results import Comparison, Estimate
+from .running_totals import Series, follow_totals
 from .strata import post_stratify
 from .summaries import analyse_summaries
-from .triggering import one_sided_trigger, TriggerComparison
+from .triggering import TriggerComparison, one_sided_trigger
 
 __all__ = [
+    "MOST_AUDITED",
+    "PLANS",
     "AfterStopping",
     "AlwaysValid",
     "Analysis",
@@ -56,12 +59,12 @@ __all__ = [
     "Measured",
     "Moments",
     "Options",
-    "PLANS",
     "Performance",
     "Planned",
     "Posterior",
     "Rate",
     "Sample",
+    "Series",
     "StatsError",
     "Stops",
     "TriggerComparison",
@@ -87,6 +90,7 @@ __all__ = [
     "deal_folds",
     "explained",
     "first_stop",
+    "follow_totals",
     "holm",
     "information_so_far",
     "level_by_group",

@@ -60,8 +60,12 @@ def positive(value: float, name: str) -> None:
 
 def counts(converted: Number, users: Number, arm: str) -> None:
     """Conversions out of users, as whole numbers that could have happened."""
-    for value, name in ((users, "users"), (converted, "conversions")):
-        if not np.all(np.isfinite(value) & (value >= 0) & (np.floor(value) == value)):
-            raise StatsError(f"{arm}'s {name} must be a whole number, 0 or more, not {value}.")
-    if np.any(converted > users):
-        raise StatsError(f"{arm} has more conversions ({converted}) than users ({users}).")
+    for value, name in ((np.ravel(users), "users"), (np.ravel(converted), "conversions")):
+        wrong = value[~(np.isfinite(value) & (value >= 0) & (np.floor(value) == value))]
+        if wrong.size:
+            raise StatsError(f"{arm}'s {name} must be a whole number, 0 or more, not {wrong[0]:g}.")
+    if (over := np.ravel(np.greater(converted, users))).any():
+        found, most = (
+            np.broadcast_to(each, over.shape)[over][0] for each in map(np.ravel, (converted, users))
+        )
+        raise StatsError(f"{arm} has more conversions ({found:,.0f}) than users ({most:,.0f}).")

@@ -45,7 +45,7 @@ def weigh(name: str, metric: Measured, arm: str, options: Options) -> tuple[Find
         name, arm, options.control, users, means, metric.binary, higher, notes=metric.notes
     )
     values = None if metric.values is None else (metric.values[options.control], metric.values[arm])
-    label = f"{name} in {arm}"
+    label = f"{name} ({arm} against {options.control})"
     try:
         # Fisher's test can compare two rates that do not vary, such as 0/5 against 5/5.
         if not (metric.binary and min(users) > 1 and means[0] != means[1]):

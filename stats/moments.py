@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._inputs import Flags, Floats, Number, StatsError, counts, floats
+from ._inputs import Flags, Floats, Number, StatsError, counts, finite, floats
 
 # Users summarised at a time. A block that fits the processor's cache is several times faster.
 BLOCK = 2**17
@@ -78,6 +78,26 @@ class Moments:
         return cls(users, rate[..., None], per_matrix(variance))
 
     @classmethod
+    def of_summary(
+        cls,
+        users: int,
+        mean: float,
+        sd: float,
+        covariate: tuple[float, float, float] | None = None,
+        *,
+        arm: str = "The arm",
+    ) -> "Moments":
+        """From reported figures. `covariate` is its mean, its SD, and its rho with the metric."""
+        x_mean, x_sd, rho = covariate or (0, 0, 0)
+        finite([users, mean, sd, x_mean, x_sd, rho], f"{arm}'s figures")
+        if min(sd, x_sd) < 0:
+            raise StatsError(f"{arm} has an SD of {min(sd, x_sd):g}, but an SD cannot be negative.")
+        if abs(rho) > 1:
+            raise StatsError(f"{arm} has a rho of {rho:g}, but rho lies between -1 and 1.")
+        both = cls(users, [mean, x_mean], [[sd**2, rho * sd * x_sd], [rho * sd * x_sd, x_sd**2]])
+        return both if covariate else both.select(0)
+
+    @classmethod
     def stack(cls, tests: Sequence["Moments"]) -> "Moments":
         """Several tests' moments as one batch."""
         sizes = np.array([test.count for test in tests])
@@ -91,6 +111,10 @@ class Moments:
         products = self.products + other.products + outer(gap) * per_matrix(self.count * share)
         means = self.means + gap * share[..., None]
         return Moments(count, means, products / per_matrix(np.maximum(count - 1, 1)))
+
+    def __getitem__(self, tests: int | list[int]) -> "Moments":
+        """Some of a batch."""
+        return Moments(self.count[tests], self.means[tests], self.covariance[tests])
 
     def select(self, *columns: int) -> "Moments":
         chosen = list(columns)

@@ -134,7 +134,7 @@ def unplanned_look(z: float, difference: Estimate | None, tau: float, alpha: flo
             z, math.inf, notes=("There are too few events yet for an always-valid interval.",)
         )
     watched = always_valid(difference.value, _matching_se(z, difference), tau, alpha=alpha)
-    return Interim(z, *(float(each[0]) for each in (watched.line, watched.low, watched.high)))
+    return Interim(z, float(watched.line[0]), float(watched.low[0]), float(watched.high[0]))
 
 
 def _matching_se(z: float, difference: Estimate) -> float:

@@ -26,7 +26,7 @@ def first_stop(z: ArrayLike, line: ArrayLike, *, sides: int = 2) -> Stops:
     """Follow each path, along the last axis, to its first crossing or else its last look."""
     z = floats(z, "z")
     beyond = (np.abs(z) if sides == 2 else z) >= floats(line, "The line")
-    crossed = beyond.any(axis=-1)
+    crossed = np.asarray(beyond.any(axis=-1))
     look = np.where(crossed, beyond.argmax(axis=-1), z.shape[-1] - 1)
     return Stops(crossed, look, np.take_along_axis(z, look[..., None], axis=-1)[..., 0])
 

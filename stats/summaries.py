@@ -149,11 +149,9 @@ def _decide(
 def _at_this_look(finding: Finding, primary: Finding, users: float, options: Options) -> Finding:
     """Holm needs one look, so over many the family shares alpha equally."""
     assert options.looks is not None
-    alpha, difference = (
-        options.alpha / finding.family,
-        finding.decisive and finding.decisive.difference,
-    )
-    z = z_of(finding.difference, finding.pvalue, difference and difference.se)
+    alpha = options.alpha / finding.family
+    difference = finding.decisive.difference if finding.decisive else None
+    z = z_of(finding.difference, finding.pvalue, difference.se if difference else None)
     if isinstance(options.looks, Planned):
         interim = planned_look(z, difference, users, options.looks, alpha)
     else:

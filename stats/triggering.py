@@ -1,6 +1,6 @@
 """CUPED for a change that only the treatment records meeting (Deng, Yuan and Salama-Manteau, 2021)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -62,7 +62,7 @@ def one_sided_trigger(
     chance_a, chance_b = expit(np.vecmat(slopes, x_a)), expit(np.vecmat(slopes, x_b))
     # Each user's influence on their arm's weighted mean: it averages to that mean, with its noise.
     matched, part_a = _weighted_mean(y_a, 1 - chance_a)
-    untriggered, part_b = _weighted_mean(y_b, 1.0 * ~hit)
+    untriggered, part_b = _weighted_mean(y_b, (~hit).astype(float))
     # The treatment's users also chose the control's weights, so they carry that noise too.
     pull = np.matvec(x_a, chance_a * part_a) / len(in_a)
     fitting = np.vecmat(np.linalg.solve(curvature, pull[..., None])[..., 0], x_b) * (hit - chance_b)
@@ -74,7 +74,7 @@ def one_sided_trigger(
     notes = [*result.notes, ASSUMPTION]
     if y.ndim == 1 and zero_check.pvalue < alpha:
         notes.insert(0, "The zero check failed: trust the all-user estimate, and not this one.")
-    fields = vars(result) | {"notes": tuple(notes)}
+    fields = vars(replace(result, notes=tuple(notes)))
     return TriggerComparison(**fields, all_users=all_users, zero_check=zero_check)
 
 

@@ -26,7 +26,7 @@ Tips = str | Sequence[str]
 
 @dataclass(frozen=True)
 class Axis:
-    """Without a title it is hidden. `ticks` are chosen places, with their labels."""
+    """Without a title it is hidden. `format` is d3's, or "points"; `ticks` are places with labels."""
 
     title: str | None
     low: float
@@ -64,6 +64,11 @@ class Axis:
             places, labels = [float(place) for place in self.ticks], list(self.ticks.values())
             label = f"{json.dumps(labels)}[indexof({json.dumps(places)}, datum.value)]"
             axis |= {"values": places, "labelExpr": label, "tickCount": len(places) * 2}
+        elif self.format == "points":
+            axis |= {
+                "format": "+.3~p",
+                "labelExpr": "datum.value == 0 ? '0' : replace(datum.label, '%', '')",
+            }
         elif self.format.startswith("+"):
             axis["labelExpr"] = "datum.value == 0 ? '0' : datum.label"
         scale = {"domain": [float(self.low), float(self.high)], "nice": False, "zero": False}

@@ -12,13 +12,13 @@ from data import checkout
 
 METRICS = {"Orders per user": "orders", "Conversion": "converted"}
 METRIC_NAMES = {column: name.lower() for name, column in METRICS.items()}
-DAYS = np.arange(1, checkout.DAYS + 1)
+DAYS = list(range(1, checkout.DAYS + 1))
 # The first lines of every lesson's Python.
 LOAD = 'users = data.checkout_v2(); treated = users.group == "B"'
 
 
 def weekday(day: int, style: str = "%A") -> str:
-    return (checkout.FIRST_DAY + timedelta(days=int(day) - 1)).strftime(style)
+    return (checkout.FIRST_DAY + timedelta(days=day - 1)).strftime(style)
 
 
 @cache
@@ -43,5 +43,5 @@ def plain_and_adjusted(
 @cache
 def replay(metric: str, adjusted: bool) -> stats.Comparison:
     columns = ["treated", metric, "pre_visits"][: 3 if adjusted else 2]
-    days = map(checkout.as_of, DAYS.tolist())
+    days = map(checkout.as_of, DAYS)
     return stats.replay([day[column].to_numpy() for column in columns] for day in days)

@@ -66,11 +66,11 @@ def p_line(value: float) -> str:
 
 
 def interval(low: float, high: float, style: Format = lift) -> str:
-    return f"{style(low)} to {style(high)}"
+    return f"{style(low).removesuffix(' points')} to {style(high)}"
 
 
 def estimate(result: Estimate, style: Format = lift) -> str:
-    return f"{style(result.value)} ({interval(result.low, result.high, style)})"
+    return f"{style(result.value)} ({interval(result.low, result.high, style).removesuffix(' points')})"
 
 
 def simulated(rate: Rate) -> str:

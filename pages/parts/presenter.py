@@ -23,6 +23,11 @@ def enter(step: str, *, hide_answer: bool = False) -> None:
     st.session_state["_hidden"] = (hide_answer or is_on()) and not st.session_state["_revealed"]
 
 
+def leave() -> None:
+    """Start drawing a page that has no answer to hide."""
+    st.session_state.update(_step=None, _hidden=False)
+
+
 def is_hidden() -> bool:
     return bool(st.session_state.get("_hidden"))
 

@@ -91,7 +91,14 @@ def colour(rule: str) -> str:
 
 
 def draw_line(
-    chart: Chart, x: ArrayLike, z: ArrayLike, rule: str, *, width: float = 2.5, both: bool = True
+    chart: Chart,
+    x: ArrayLike,
+    z: ArrayLike,
+    rule: str,
+    *,
+    width: float = 2.5,
+    both: bool = True,
+    tip: str = "",
 ) -> None:
     """A stopping line, and its mirror below zero. A lone look is drawn as a short bar."""
     places, line = np.asarray(x, dtype=float), np.minimum(z, 100.0)
@@ -103,7 +110,7 @@ def draw_line(
         colour(rule),
         dash=DASHES[rule],
         width=width,
-        tip=rule,
+        tip=tip or rule,
     )
 
 

@@ -91,7 +91,7 @@ def pick(page, label, *options):
         box.click()
         box.fill(option)
         page.get_by_role("option", name=option, exact=True).click()
-        page.keyboard.press("Escape")
+        page.mouse.click(1, 1)
         settle(page)
 
 

@@ -91,7 +91,7 @@ def _typed_counts() -> tuple[int, int, int, int]:
 
 
 def _chart(a: stats.Beta, b: stats.Beta) -> None:
-    grids = [np.linspace(*arm.quantile([0.0005, 0.9995]), 120) for arm in (a, b)]
+    grids = [np.linspace(arm.quantile(0.0005), arm.quantile(0.9995), 120) for arm in (a, b)]
     wide = Axis.around("True conversion rate", np.ravel(grids))
     chart = Chart(Axis(wide.title, max(wide.low, 0), min(wide.high, 1), ".3~p"), Axis(None, 0, 1.3))
     curves = [arm.density(grid) for arm, grid in zip((a, b), grids, strict=True)]

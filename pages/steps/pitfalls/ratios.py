@@ -54,13 +54,7 @@ def draw() -> None:
             f"{formats.share(scores[NAIVE].coverage.value, 0)}. The delta method counts users. With CUPED, its spread is {lab.against(scores[CUPED], scores[DELTA])}."
         )
 
-    x = Axis(
-        "Estimated gap in clicks per 100 visits",
-        -0.03,
-        0.08,
-        "+.0%",
-        {n / 100: formats.change(n) for n in range(-2, 9, 2)},
-    )
+    x = Axis("Estimated gap in clicks per visit, points", -0.03, 0.08, "points")
     with stage:
         lab.present(reruns(variety, seed), "Costs validity.", meaning, x=x, style=formats.points)
     lab.under_the_hood(

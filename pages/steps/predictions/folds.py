@@ -75,7 +75,10 @@ def _folds(training: str, colour: str) -> None:
     models, folds = 1 if training == IN_SAMPLE else FOLDS, np.arange(1, FOLDS + 1)
     chart = Chart(
         Axis(
-            "Folds of users (a row is a model)", 0.5, FOLDS + 0.5, ticks={n: str(n) for n in folds}
+            "Folds of users (a row is a model)",
+            0.5,
+            FOLDS + 0.5,
+            ticks={n: str(n) for n in folds.tolist()},
         ),
         Axis(None, -models, 0),
         200,

@@ -20,7 +20,7 @@ CHAPTERS_LINES = rules.Settings(rules.VARIANTS["Spending, over both sides"])
 
 @dataclass(frozen=True)
 class Outcome:
-    days: NDArray[np.int64]
+    days: list[int]
     line: NDArray[np.float64]
     day: int
     crossed: bool
@@ -42,7 +42,7 @@ def follow(
         line = settings.line(rule, tuple(stats.information_so_far(lift).tolist())).z
     stop = stats.first_stop(lift.z, line)
     return Outcome(
-        DAYS[looks], line, int(DAYS[looks][stop.look]), bool(stop.crossed), lift.value[stop.look]
+        DAYS[looks], line, DAYS[looks][int(stop.look)], bool(stop.crossed), lift.value[stop.look]
     )
 
 

@@ -1,0 +1,1 @@
+"""The routes and stages of the Analyse page."""

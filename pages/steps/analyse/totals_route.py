@@ -1,0 +1,189 @@
+"""A file of running totals, one row a look."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import data
+import stats
+from data import totals_by_look
+from pages.parts import exports, formats, rules, show, verdicts
+from pages.parts.chart import Axis, Chart
+from pages.parts.theme import PLAIN, PLANNED
+from stats.running_totals import METRIC, TREATMENT
+
+from . import answer, columns, ending, fields, file_route, settings, upload, visitor
+
+ARMS = ("A", TREATMENT)
+
+
+def draw() -> None:
+    st.markdown(
+        "One row for each look, with both arms' users so far, and their conversions or their means and variances."
+    )
+    table = upload.table_in_use(example=False)
+    if table is None or (chosen := _columns(table)) is None:
+        return
+    me = visitor.current()
+    looks, answers = fields.interview(
+        f"looks:{me.uploads}:{chosen.series}",
+        lambda asked: data.read_looks(table, chosen, asked),
+        me.remember,
+        chosen,
+    )
+    if looks is None:
+        return
+    options = settings.planned_split(stats.Options(ARMS[0]), ARMS, ":totals")
+    with st.expander("Direction, α and a prior"):
+        options = settings.error_rates(options, [METRIC], ":totals")
+    if (end := ending.ask(looks_known=True)) is None:
+        return
+    options = replace(options, looks=end.looks)
+    try:
+        series = stats.follow_totals(looks.users, looks.values, looks.variances, options)
+    except stats.StatsError as error:
+        show.say(str(error), "failed")
+        return
+    at = f"look {series.looks[series.decided] + 1} of {looks.users.shape[1]}, with {formats.count(series.users[series.decided])} users"
+    account = [
+        f"Each row is taken as the running totals at one look. This verdict is from {at}.",
+        *looks.notes,
+        *series.notes,
+    ]
+    answer.draw(series.analysis, account, pictures=end.looks is None)
+    if end.looks and not series.analysis.failed:
+        left, right = st.columns(2)
+        with left:
+            _path(series, rules.OBF if isinstance(end.looks, stats.Planned) else rules.ALWAYS_VALID)
+        with right:
+            _always_valid(series)
+    code = exports.script(
+        *file_route.reading_code(),
+        f"looks = data.read_looks(table, {exports.literal(chosen)}, answers={answers!r})",
+        f"options = {exports.literal(options)}",
+        "analysis = stats.follow_totals(looks.users, looks.values, looks.variances, options).analysis",
+    )
+    answer.hand_on(series.analysis, account, code)
+
+
+def _columns(table: pd.DataFrame) -> data.LookColumns | None:
+    scope, names, likely = (
+        upload.scope(table),
+        list(table.columns),
+        totals_by_look.suggest_pairs(table),
+    )
+    st.subheader("Columns", anchor=False)
+    kinds = {"Conversions": ["conversions"], "Means and variances": ["means", "variances"]}
+    wanted = [
+        "users",
+        *(
+            fields.choice(
+                "Each arm has", f"has:{scope}", kinds, int(all(likely["means"])), horizontal=True
+            )
+            or []
+        ),
+    ]
+    pairs = []
+    for kind, column in zip(wanted, st.columns(len(wanted)), strict=True):
+        with column:
+            pairs.append(
+                [
+                    fields.select(f"{arm}: {kind}", f"{kind}:{arm}:{scope}", names, guess)
+                    for arm, guess in zip(
+                        ("A, the control", "B, the treatment"), likely[kind], strict=True
+                    )
+                ]
+            )
+    left, right = st.columns([1, 2])
+    with left:
+        time = fields.optional(
+            "Time of the look", f"time:{scope}", names, totals_by_look.suggest_time(table)
+        )
+    with right:
+        keys = fields.several(
+            "Columns that tell one test from another",
+            f"series:{scope}",
+            names,
+            totals_by_look.suggest_series(table),
+        )
+    series: dict[str, str] = {}
+    for number, (key, column) in enumerate(
+        zip(keys, st.columns(max(len(keys), 1)), strict=False), 1
+    ):
+        with column:
+            rows = totals_by_look.rows_of(table, series)
+            value = columns.value_of(
+                rows,
+                key,
+                f"Value of {settings.as_code(key)}",
+                f"value:{scope}:{number}:{key}:{series}",
+                first=True,
+            )
+        series[key] = value or ""
+    complete = [(a, b) for a, b in pairs if a and b]
+    if len(complete) < len(pairs):
+        return None
+    return data.LookColumns(
+        complete[0], complete[1], complete[2] if complete[2:] else None, time, series
+    )
+
+
+def _users_axis(series: stats.Series) -> Axis:
+    return Axis("Users so far", 0, series.users[-1] * 1.02, "~s")
+
+
+def _path(series: stats.Series, rule: str) -> None:
+    edge = max(5.0, min(np.abs(series.z).max(), 40) + 1)
+    chart, stop, z = (
+        Chart(_users_axis(series), Axis("z", -edge, edge)),
+        series.decided,
+        series.z.clip(-edge, edge),
+    )
+    rules.draw_line(chart, series.users, series.line, rule, tip="The line")
+    chart.label(
+        chart.x.high, -min(series.line[-1], edge - 1), "The line", PLANNED, align="right", dy=-12
+    )
+    chart.line(series.users, z, PLAIN)
+    tips = [
+        f"Look {look + 1}: z = {formats.decimal(each, 3)}, line ±{line:.3f}"
+        for look, each, line in zip(series.looks, series.z, series.line, strict=True)
+    ]
+    chart.dots(series.users, z, PLAIN, size=25, tip=tips)
+    if abs(series.z[stop]) >= series.line[stop]:
+        chart.dots(series.users[stop], z[stop], PLANNED, size=260, shape="diamond", tip=tips[stop])
+        chart.upright(
+            series.users[stop],
+            PLANNED,
+            dash="dotted",
+            text=f"Stop at look {series.looks[stop] + 1}",
+        )
+    chart.show(f"The path of z against the line. {tips[stop]}.")
+
+
+def _always_valid(series: stats.Series) -> None:
+    finding, watched, later = (
+        series.analysis.findings[0],
+        series.always_valid,
+        slice(len(series.users) // 5, None),
+    )
+    y = answer.difference_axis(finding, [0, *watched.low[later], *watched.high[later]])
+    chart, style = Chart(_users_axis(series), y), verdicts.gap_style(finding, 3)
+    tips = [
+        f"Always-valid: {formats.interval(low, high, style)}"
+        for low, high in zip(watched.low, watched.high, strict=True)
+    ]
+    chart.area(series.users, watched.high, PLANNED, base=watched.low, tip=tips[-1])
+    chart.across(0)
+    chart.line(series.users, series.difference.value, PLAIN)
+    chart.dots(series.users, series.difference.value.clip(y.low, y.high), PLAIN, size=25, tip=tips)
+    chart.label(
+        chart.x.high,
+        y.high,
+        f"Always-valid interval, τ = {formats.number(series.tau, 2)}",
+        PLANNED,
+        align="right",
+        dy=-9,
+    )
+    chart.show(f"The difference with its always-valid interval. At the latest look, {tips[-1]}.")

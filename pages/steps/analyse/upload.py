@@ -1,0 +1,110 @@
+"""Take a visitor's files, read them once, and let the bytes go."""
+
+import hashlib
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+import data
+from data import limits
+from pages.parts import formats, markup, show
+
+from . import ending, fields, visitor
+from .visitor import Visitor
+
+EXAMPLE = "checkout_v2.csv"
+PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 30
+
+
+def table_in_use(*, example: bool) -> pd.DataFrame | None:
+    """The uploader, and the table that it last gave. A file that fails leaves that table in use."""
+    me = visitor.current()
+    key = f"_upload:{me.uploads}"
+    st.file_uploader(
+        "CSV, TSV, text, gzip, zip, Excel or Parquet. Several files or sheets can be one arm each.",
+        accept_multiple_files=True,
+        key=key,
+        on_change=_receive,
+        args=[me, key],
+    )
+    st.caption(
+        f"{limits.STATED} Your rows stay in this server's memory, and are dropped when you leave."
+    )
+    if me.unread:
+        _read(me)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if me.table is not None:
+            size = f"{formats.plural(len(me.table), 'row')}, {formats.plural(me.table.shape[1], 'column')}"
+            show.say(f"{', '.join(me.names)} ({size})", "aside", "In use:")
+            st.button("Remove the file", on_click=me.forget, size="small")
+        elif example:
+            st.button("Use the simulated checkout_v2 file", on_click=_use_example, args=[me])
+    if me.table is not None:
+        corner = me.table.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].astype("str").fillna("")
+        with st.expander("Preview", expanded=bool(me.unread)):
+            show.table(
+                "The first rows",
+                list(corner.columns),
+                corner.map(markup.shorten).to_numpy().tolist(),
+            )
+    return me.table
+
+
+def scope(table: pd.DataFrame) -> str:
+    """Part of each column choice's key: a mended file with the same columns keeps the choices."""
+    return hashlib.sha256(repr(list(table.columns)).encode()).hexdigest()[:8]
+
+
+def _receive(me: Visitor, key: str) -> None:
+    files, context = st.session_state[key], get_script_run_ctx()
+    if not files:
+        return
+    names = [file.name for file in files]
+    me.unread = {
+        f"{n} {file.name}" if names.count(file.name) > 1 else file.name: file.getvalue()
+        for n, file in enumerate(files, 1)
+    }
+    me.uploads += 1
+    ending.answer_with(None)  # The last file's answer says nothing of this one.
+    for file in files:  # Streamlit would keep the bytes for minutes after the visitor has gone.
+        if context:
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        file.close()
+
+
+def _use_example(me: Visitor) -> None:
+    me.unread = {EXAMPLE: data.checkout_v2_csv()}
+    ending.answer_with(ending.ONLY_LOOK)
+    me.uploads += 1
+
+
+def _read(me: Visitor) -> None:
+    key = f"_encoding:{me.uploads}"
+    encoding = (st.session_state.get(key) or "").strip() or None
+
+    def attempt(asked: data.Interview) -> pd.DataFrame:
+        with st.spinner("Reading the file"):
+            return data.read_text(me.unread, encoding=encoding, answers=asked)
+
+    table, answers = fields.interview(
+        f"read:{me.uploads}", attempt, me.remember, (me.uploads, encoding)
+    )
+    if table is not None and table is not me.table:
+        me.use(table, tuple(me.unread))
+        me.reading = {
+            name: value for name, value in (("encoding", encoding), ("answers", answers)) if value
+        }
+    if (
+        table is not None
+        and not answers
+        and not encoding
+        and table.attrs.get("encoding", "utf_8") in ("utf_8", "utf_16", "ascii")
+    ):
+        me.unread = {}
+    else:
+        st.text_input(
+            "If the text is garbled or unreadable, name its encoding",
+            placeholder="gbk, shift_jis, cp1251",
+            **fields.kept(key),
+        )
