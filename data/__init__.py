@@ -1,6 +1,6 @@
 """Tables: the checkout_v2 file, teaching scenarios, users' files and the warehouse query."""
 
-from . import checkout, learnable, scenarios
+from . import checkout, game, learnable, scenarios
 from .checkout import checkout_v2, checkout_v2_csv
 from .errors import DataError
 from .numerals import holds_numbers, numbers
@@ -28,6 +28,7 @@ __all__ = [
     "checkout",
     "checkout_v2",
     "checkout_v2_csv",
+    "game",
     "holds_numbers",
     "learnable",
     "numbers",

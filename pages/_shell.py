@@ -23,18 +23,23 @@ current = st.navigation(
             page("cuped", "CUPED"),
             page("sequential", "Sequential"),
             page("bayesian", "Bayesian"),
+            page("practice", "Practice"),
         ],
         "Your test": [
+            page("plan", "Plan"),
             page("analyse", "Analyse"),
         ],
         "Go further": [
             page("predictions", "Predictions"),
             page("pitfalls", "Pitfalls"),
+            page("glossary", "Glossary"),
+            st.Page("teach.py", title="Run a class", url_path="teach", visibility="hidden"),
         ],
     },
     expanded=True,
 )
 presenter.switch()
+st.sidebar.page_link("teach.py")
 theme.apply(presenting=presenter.is_on())
 try:
     current.run()

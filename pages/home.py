@@ -97,6 +97,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
         "text/csv",
         on_click="ignore",
     )
+    st.page_link("plan.py", label="Plan your own test", icon=":material/arrow_forward:")
+    st.page_link("analyse.py", label="Analyse your own data", icon=":material/arrow_forward:")
 st.caption(
     "The app follows chapter 22, “Faster, Smarter Tests”. That chapter's file is not public, so ours "
     "is simulated, with a draw chosen to tell the same story."

@@ -26,6 +26,7 @@ from .moments import Moments
 from .monitoring import Interim, Planned, Unplanned
 from .msprt import AlwaysValid, always_valid, always_valid_boundary
 from .paths import Stops, first_stop, information_so_far, simulate_paths
+from .planning import Design
 from .posterior import Posterior, line_for_chance, line_for_loss, normal_posterior
 from .predictions import Learner, cross_fit, deal_folds, mlrate
 from .ratio import compare_ratio, linearise
@@ -34,6 +35,7 @@ from .reruns import Performance, Rate, performance, redraw
 from .reshuffling import Audit, aa_audit, reshuffle_pvalue
 from .results import Comparison, Estimate
 from .running_totals import Series, follow_totals
+from .scores import Score, follow_rule, score_decisions
 from .strata import post_stratify
 from .summaries import analyse_summaries
 from .triggering import TriggerComparison, one_sided_trigger
@@ -51,6 +53,7 @@ __all__ = [
     "Characteristics",
     "Check",
     "Comparison",
+    "Design",
     "Estimate",
     "Finding",
     "Interim",
@@ -64,6 +67,7 @@ __all__ = [
     "Posterior",
     "Rate",
     "Sample",
+    "Score",
     "Series",
     "StatsError",
     "Stops",
@@ -90,6 +94,7 @@ __all__ = [
     "deal_folds",
     "explained",
     "first_stop",
+    "follow_rule",
     "follow_totals",
     "holm",
     "information_so_far",
@@ -110,6 +115,7 @@ __all__ = [
     "reshuffle_pvalue",
     "reshuffled_replays",
     "sample_ratio",
+    "score_decisions",
     "simulate_paths",
     "split_over_time",
     "users_needed",

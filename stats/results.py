@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from scipy.special import ndtr, ndtri
+
 from ._inputs import Floats, Number
 
 
@@ -14,6 +16,12 @@ class Estimate:
     low: Number
     high: Number
     pvalue: Number
+
+    @classmethod
+    def normal(cls, value: Number, se: Number) -> "Estimate":
+        """From a value whose standard error is known, with a 95% interval."""
+        reach = ndtri(0.975) * se
+        return cls(value, se, value - reach, value + reach, 2 * ndtr(-abs(value) / se))
 
     @property
     def z(self) -> Number:

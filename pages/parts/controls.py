@@ -42,6 +42,13 @@ def choice(
     return options[chosen or list(options)[default]]
 
 
+def menu(
+    label: str, key: str, options: Mapping[str, Value], *, term: str = "", default: int = 0
+) -> Value:
+    chosen = st.selectbox(label, list(options), default, key=key, help=_help(term), bind=LINK)
+    return options[chosen or list(options)[default]]
+
+
 def tabs(label: str, key: str, options: Mapping[str, Value]) -> Value:
     """A row of buttons, one of them pressed. The label is for screen readers."""
     first = next(iter(options))

@@ -12,6 +12,7 @@ from pages.parts import checkout_results, controls, formats, lesson, rules, show
 from pages.parts.chart import Axis, Chart
 from pages.parts.checkout_results import DAYS, weekday
 from pages.parts.show import Headline
+from pages.parts.terms import define
 from pages.parts.theme import ADJUSTED, PLAIN
 
 SHUFFLES = 2000
@@ -83,7 +84,7 @@ def draw() -> None:
         with lesson.prose("Every rule, and why an early stop misleads"):
             _compare(result, outcomes)
 
-    def real_rates() -> None:
+    def details() -> None:
         shuffled, looks = _reshuffled(adjusted), slice(every - 1, None, every)
         z = shuffled.require_lift().z[looks].T
         rates = [
@@ -93,6 +94,7 @@ def draw() -> None:
         show.table(
             "Real false-alarm rates", ["Rule", f"False alarms in {SHUFFLES:,} reshuffles"], rates
         )
+        _after_the_stop(lift, outcome, every)
 
     lesson.under_the_hood(
         rf"""
@@ -109,7 +111,7 @@ def draw() -> None:
         line = stats.boundary(stats.information_so_far(lift), "{settings.plan(rules.OBF if chosen == rules.ALWAYS_VALID else chosen)}", alpha={settings.alpha})
         print(stats.first_stop(lift.z, line.z))  # Looks count from 0.
         """,
-        real_rates,
+        details,
     )
 
 
@@ -185,6 +187,20 @@ def _compare(result: stats.Comparison, outcomes: dict[str, Outcome]) -> None:
   Where weekend customers differ, as real ones often do, the result describes the wrong mix. Weekly looks avoid it.
 - **Always-valid pays for its freedom.** Its line on day 14 is {last_line:.2f} and the test's z is {lift.z[-1]:.2f}, {alone}.
 """
+    )
+
+
+def _after_the_stop(lift: stats.Estimate, outcome: Outcome, every: int) -> None:
+    looked, look = lift[every - 1 :: every], outcome.days.index(outcome.day)
+    line = stats.Boundary.from_line(stats.information_so_far(looked), outcome.line)
+    after = stats.after_stopping(line, look + 1, looked.z[look]).scaled(lift.se[-1])
+    st.markdown(
+        f"**After the stop.** The naive lift is {formats.lift(after.naive)}. `stats.after_stopping` allows for the "
+        f"earlier chances to stop, and gives a median-unbiased {formats.lift(after.value)} "
+        f"({formats.interval(after.low, after.high)}; {formats.p(after.pvalue)}). It is too high as often as too low over "
+        "all reruns, but not among those that stop early: at the first look it equals the naive one. Nor can it "
+        "mend a small base or a part week. A holdout can.",
+        help=define("median-unbiased estimate", "holdout"),
     )
 
 

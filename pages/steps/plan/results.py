@@ -1,0 +1,122 @@
+"""A schedule's size, power curve and meaning."""
+
+import math
+
+import numpy as np
+
+from pages.parts import formats, lesson, show
+from pages.parts.chart import LIFT, PERCENT, Axis, Chart
+from pages.parts.exports import literal
+from pages.parts.show import Headline
+from pages.parts.theme import ADJUSTED, PLAIN, PLANNED
+
+from .inputs import Schedule
+
+
+def power_curve(schedule: Schedule) -> None:
+    design, reach = schedule.design, 2 * schedule.mde
+    if design.sd is None:
+        reach = float(np.clip(reach, -0.9999, (1 / design.baseline - 1) * 0.9999))
+    lifts = np.linspace(0, reach, 21)
+    chart = Chart(
+        Axis("True lift", min(reach, 0), max(reach, 0), LIFT),
+        Axis(f"Power within {formats.plural(schedule.weeks, 'week')}", 0, 1, PERCENT),
+        280,
+    )
+    looks = zip(
+        schedule.variants().items(),
+        (PLAIN, ADJUSTED, PLANNED),
+        ("dashed", "dotted", "solid"),
+        strict=False,
+    )
+    for place, ((name, variant), colour, dash) in enumerate(
+        each for each in looks if design.rho or each[1] != ADJUSTED
+    ):
+        power = [variant.outcome(lift, schedule.users).power for lift in lifts]
+        chart.line(lifts, power, colour, dash=dash)
+        tips = [
+            f"{name}: {formats.chance(each)} at {formats.lift(lift)}"
+            for lift, each in zip(lifts, power, strict=True)
+        ]
+        chart.dots(lifts, power, colour, size=14, tip=tips)
+        chart.label(
+            reach,
+            0.3,
+            f"{name} ({dash})",
+            colour,
+            align="right" if reach > 0 else "left",
+            dy=18 * place,
+        )
+    chart.upright(schedule.mde, text=f"MDE {formats.lift(schedule.mde)}")
+    chart.show(
+        f"Power rises with the true lift, and reaches {formats.share(design.power, 0)} by {formats.lift(schedule.mde)}."
+    )
+
+
+def answer(schedule: Schedule) -> bool:
+    design, weeks = schedule.design, formats.plural(schedule.weeks, "week")
+    at_mde = design.outcome(schedule.mde, schedule.users)
+    gap = schedule.mde * design.baseline
+    effect = f"{formats.lift(schedule.mde)} ({formats.points(gap) if design.sd is None else formats.change(gap)})"
+    meaning = f"In {weeks}, this plan finds a true lift of {effect} in {formats.chance(at_mde.power)} of tests."
+    average = schedule.weeks * at_mde.expected_information
+    if design.looks > 1:
+        meaning += f" With that lift it ends after {average:.1f} weeks on average; with none, it nearly always runs them all."
+    smaller_arm = schedule.users * min(design.share_b, 1 - design.share_b) / design.looks
+    if smaller_arm * (1 / 3 if design.sd else min(design.baseline, 1 - design.baseline)) < 10:
+        meaning += " The first look has so few users or events that these figures are rough."
+    return show.answer(
+        meaning,
+        Headline("MDE", formats.lift(schedule.mde), term="MDE")
+        if schedule.solved_for_mde
+        else Headline("Whole weeks, at most", str(schedule.weeks)),
+        Headline(
+            "Users needed, at most",
+            formats.count(min(design.users(schedule.mde), schedule.users)),
+            "both arms together",
+        ),
+        Headline("Weeks on average", f"{average:.1f}", "if the lift is the MDE"),
+    )
+
+
+def comparison(schedule: Schedule) -> None:
+    if schedule.solved_for_mde:
+        rows = [
+            [name, formats.lift(each.mde(schedule.users, fall=schedule.mde < 0))]
+            for name, each in schedule.variants().items()
+        ]
+        show.table(
+            "Each way to run the test",
+            ["Test", f"MDE in {formats.plural(schedule.weeks, 'week')}"],
+            rows,
+        )
+        return
+    rows = []
+    for name, each in schedule.variants().items():
+        most = each.users(schedule.mde)
+        average = most * each.outcome(schedule.mde, most).expected_information
+        weeks = schedule.weeks if each.looks > 1 else math.ceil(most / schedule.weekly)
+        rows.append([name, formats.count(most), formats.count(weeks), formats.count(average)])
+    show.table(
+        "Each way to run the test",
+        ["Test", "Users, at most", "Whole weeks", "Users on average, at the MDE"],
+        rows,
+    )
+
+
+def under_the_hood(schedule: Schedule) -> None:
+    plain, cuped, *_ = (each.users(schedule.mde) for each in schedule.variants().values())
+    most = schedule.design.users(schedule.mde)
+    lesson.under_the_hood(
+        rf"""
+        One look needs $n = (z_{{1-\alpha/2}} + z_{{\text{{power}}}})^2 (\sigma_A^2 / w_A + \sigma_B^2 / w_B) / \delta^2 = {plain}$
+        users, where $w$ is an arm's share and $\delta$ the MDE in the metric's units. CUPED multiplies that by
+        $1 - \rho^2 = {1 - schedule.design.rho**2:.4f}$, and the looks by {most / cuped:.4f}, to regain the power that they cost.
+
+        It assumes that new users arrive steadily, and that each one's outcome is final when counted.
+        """,
+        f"""
+        design = {literal(schedule.design)}
+        print(design.users(mde={schedule.mde:.6g}), design.mde(users={schedule.users}), design.line.pvalue)
+        """,
+    )
