@@ -66,9 +66,11 @@ def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
             return content.decode(encoding).removeprefix("\ufeff"), encoding
         except (LookupError, UnicodeError):
             raise DataError(f"{name} cannot be read in the encoding {encoding!r}.") from None
-    best = charset_normalizer.from_bytes(
+    fits = charset_normalizer.from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
+    )
+    # Its ranking judges prose, and a table's symbols can make it prefer garbled text to valid UTF-8.
+    best = max(fits, key=lambda fit: fit.encoding == "utf_8", default=None)
     if best is None or "\0" in str(best)[:OPENING_CHARACTERS]:
         raise DataError(
             f"{name} is not a table in UTF-8, UTF-16 or Windows-1252 text. If it is text in another "

@@ -190,7 +190,8 @@ def _template(query: Query) -> str:
         row |= {"arm_key": "raw_arm", "torn": "0"}
 
     # A covariate counts only where the metric does, so that every aggregate covers the same users.
-    filled = {each: each for each in outcomes} | {x: f"COALESCE({x}, fill_{x}, 0)" for x in xs}
+    # Centring it keeps its digits, and makes 0 the mean that fills a NULL.
+    filled = {each: each for each in outcomes} | {x: f"COALESCE({x} - fill_{x}, 0)" for x in xs}
     filled |= {f"m{x[1:]}": f"CASE WHEN {x} IS NULL THEN 1 ELSE 0 END" for x in xs}
     values = ", ".join(
         f"CAST(CASE WHEN y IS NOT NULL THEN {value} END AS DOUBLE) AS v_{name}"

@@ -19,6 +19,7 @@ from . import presenter
 from .theme import FAINT, INK, PLAIN
 
 DASHES = {"solid": [1, 0], "dashed": [7, 4], "dotted": [2, 3], "dash-dot": [9, 3, 2, 3]}
+KINDS = ("area", "rect", "line", "point", "text")  # From the back to the front.
 SHAPES = ["circle", "diamond", "square"]
 PERCENT, LIFT = ".1~%", "+.2~%"
 Tips = str | Sequence[str]
@@ -179,7 +180,7 @@ class Chart:
             self.label(self.x.high, y + max(self.y.low - ceiling, 0), text, colour, dx=8)
 
     def show(self, alt: str) -> None:
-        kinds = [kind for kind in ("area", "rect", "line", "point", "text") if self._marks[kind]]
+        kinds = [kind for kind in KINDS if self._marks[kind]]
         spec = {
             "height": self.height,
             "autosize": {"type": "fit", "contains": "padding", "resize": True},

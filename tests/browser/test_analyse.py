@@ -1,0 +1,158 @@
+import csv
+import sys
+from types import SimpleNamespace
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+import data
+import stats
+from pages.steps.analyse.ending import ONLY_LOOK, PLANNED
+from tests.browser.driver import click, enter, pick, picture, serve, settle, text, upload, visit
+
+ARMS = ["NA", "$5 off *now* :red[x] <b>"]
+
+
+@pytest.fixture
+def table():
+    rng = np.random.default_rng(0)
+    before, arm = rng.normal(10, 3, 400).round(2), np.arange(400) % 2
+    return pd.DataFrame(
+        {
+            "user_id": np.arange(400),
+            "arm": np.array(ARMS)[arm],
+            "pre.spend": before,
+            "=1+1": before + arm + rng.normal(size=400),
+        }
+    )
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        click(page, label)
+    return started.value.path().read_text(encoding="utf-8-sig")
+
+
+def run_downloaded_python(page, monkeypatch, folder):
+    monkeypatch.setitem(sys.modules, "abplayground", SimpleNamespace(stats=stats, data=data))
+    monkeypatch.chdir(folder)
+    exec(download(page, "Python"), names := {})
+    return names["analysis"].findings[0]
+
+
+def test_a_file_from_upload_to_downloads(page, url, table, tmp_path, monkeypatch):
+    file, broken = tmp_path / "mine.csv", tmp_path / "broken.zip"
+    table.to_csv(file, sep=";", decimal=",", index=False)
+    broken.write_bytes(b"PK\x03\x04 and no more")
+    visit(page, f"{url}/analyse")
+    upload(page, file)
+    pick(page, "Primary metric", "=1+1")
+    pick(page, "Covariates: what", "pre.spend")
+    pick(page, "Control", "NA")
+    click(page, ONLY_LOOK)
+    expected = stats.compare(table["=1+1"], table.arm != "NA", table["pre.spend"]).difference
+    answer = f"Arm {ARMS[1]} is better than arm NA on =1+1"
+    assert answer in text(page) and f"{expected.value:+.4f}"[:6] in text(page)
+    assert picture(page) and page.url == f"{url}/analyse"
+
+    assert run_downloaded_python(page, monkeypatch, tmp_path).difference == approx(expected.value)
+    assert float(
+        list(csv.DictReader(download(page, "Results (CSV)").splitlines()))[1]["difference"]
+    ) == approx(expected.value)
+    assert "θ for =1+1" in download(page, "Report (HTML)")
+    click(page, "Run an A/A audit on these rows")
+    assert "1,000 reshuffles" in text(page)
+
+    page.get_by_role("link", name="CUPED").click()
+    page.get_by_text("The best θ").wait_for()
+    page.get_by_role("link", name="Analyse").click()
+    page.get_by_text("In use:").wait_for()
+    assert answer in text(page) and "With CUPED" in text(page)
+
+    upload(page, broken)
+    page.get_by_text("broken.zip cannot be read").wait_for()
+    assert "In use: mine.csv" in text(page) and answer in text(page)
+
+    stranger = page.context.browser.new_page()
+    visit(stranger, f"{url}/analyse")
+    assert "mine.csv" not in text(stranger)
+    stranger.close()
+
+
+def test_a_bad_cell_keeps_the_choices_and_stays_out_of_the_log(page, tmp_path):
+    file, log = tmp_path / "t.csv", tmp_path / "log"
+    rows = "arm,x,revenue\nold,1,10\nold,2,\nold,4,3\nnew,3,10\nnew,1,7\nnew,5,"
+    with log.open("w") as output, serve(stdout=output, stderr=output) as (url, _):
+        visit(page, f"{url}/analyse")
+        file.write_text(rows + "private")
+        upload(page, file)
+        pick(page, "Covariates: what", "x")
+        assert "Column “revenue”, row 7, holds “private”" in text(page)
+        file.write_text(rows + "2")
+        upload(page, file)
+        page.get_by_text("What does a blank mean?").wait_for()
+        pick(page, "Your answer", "Zero: nothing happened")
+        pick(page, "Control", "old")
+        click(page, ONLY_LOOK)
+        assert "With CUPED" in text(page)
+    assert "private" not in log.read_text()
+
+
+def test_the_example_answers_at_once_and_with_a_model(page, url, tmp_path, monkeypatch):
+    visit(page, f"{url}/analyse")
+    click(page, "Use the simulated checkout_v2 file")
+    assert "Arm B is better than arm A on converted" in text(page) and "+1.57%" in text(page)
+    pick(page, "Covariates: what", "pre_visits", "city")
+    click(page, "Direction, α, a prior, a cap and MLRATE")
+    page.get_by_text("Adjust by MLRATE").click()
+    page.get_by_text("With MLRATE").wait_for()
+    (tmp_path / "checkout_v2.csv").write_bytes(data.checkout_v2_csv())
+    finding = run_downloaded_python(page, monkeypatch, tmp_path)
+    assert f"a lift of {finding.adjusted.lift.value:+.2%}" in text(page)
+
+
+def test_typed_numbers_enter_the_link_only_when_asked(page, url, tmp_path, monkeypatch):
+    visit(page, f"{url}/analyse?source=Typed+numbers")
+    enter(page, "B: conversions", 120)
+    click(page, ONLY_LOOK)
+    assert "p = 0.153" in text(page) and "120" not in page.url.split("?")[1]
+    assert run_downloaded_python(page, monkeypatch, tmp_path).pvalue == approx(0.153, abs=5e-4)
+    click(page, "Put these numbers in the link")
+    visit(page, page.url)
+    assert "p = 0.153" in text(page)
+    click(page, "Put these numbers in the link")
+    assert "p = 0.153" in text(page) and page.url.endswith("?source=Typed+numbers")
+
+
+def test_the_warehouse_round_trip(page, url, table):
+    experiment = table.rename(columns={"=1+1": "orders"})
+    visit(page, f"{url}/analyse?source=Warehouse")
+    connection = duckdb.connect()
+    connection.register("experiment", experiment)
+    rows = connection.sql(page.locator(".stCode code").first.inner_text()).df().to_csv(index=False)
+    page.locator("textarea").fill(rows)
+    page.locator("textarea").blur()
+    settle(page)
+    pick(page, "Control", "NA")
+    click(page, ONLY_LOOK)
+    assert f"{stats.compare(experiment.orders, experiment.arm != 'NA').lift.value:+.2%}" in text(
+        page
+    )
+
+
+def test_running_totals_stop_at_the_line(page, url, tmp_path, monkeypatch):
+    file = tmp_path / "looks.csv"
+    file.write_text(
+        "day,users_a,users_b,conversions_a,conversions_b\n1,500,500,50,60\n2,1000,1000,100,150\n3,1500,1500,160,200\n"
+    )
+    visit(page, f"{url}/analyse?source=Running+totals")
+    upload(page, file)
+    click(page, PLANNED)
+    enter(page, "Planned users, in all arms", 4000)
+    assert "Stop: arm B is better" in text(page) and "Stop at look 2" in text(page)
+    assert run_downloaded_python(page, monkeypatch, tmp_path).interim.line == approx(
+        2.963, abs=1e-3
+    )

@@ -1,0 +1,57 @@
+"""Every step, in both themes, on a laptop and on a phone."""
+
+from urllib.parse import urlencode
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser.driver import visit
+from tests.pages.harness import EVERY_STEP
+
+LESSONS = [f"{name}?{urlencode({'step': step} if step else {})}" for name, step in EVERY_STEP]
+OTHERS = [
+    *(
+        "",
+        "practice",
+        "practice?step=Exercises",
+        "glossary",
+        "teach?step=Hands+up",
+        "analyse",
+        "analyse?source=Warehouse",
+    ),
+    "analyse?source=Typed+numbers&share=true&ending=Yes,+and+this+is+the+only+look",
+    "cuped?step=Is+it+honest%3F&reruns=1,000+times&forbidden=true&hood=true",
+]
+CLASHES = """() => [...document.querySelectorAll('.stVegaLiteChart')].flatMap(chart => {
+    const frame = chart.getBoundingClientRect();
+    const labels = [...chart.querySelectorAll('text')]
+        .filter(label => label.textContent && label.getAttribute('opacity') !== '0')
+        .map(label => [label.textContent, label.getBoundingClientRect()]);
+    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 6;
+    return labels.flatMap(([name, box], n) => [
+        ...(box.left < frame.left - 3 || box.right > frame.right + 3 ? [`cut: ${name}`] : []),
+        ...labels.slice(n + 1).filter(([, other]) => meet(box, other)).map(([other]) => `${name} / ${other}`),
+    ]);
+})"""
+
+
+@pytest.mark.parametrize("link", LESSONS + OTHERS)
+def test_nothing_is_cut_overlapping_or_inaccessible(page, url, link):
+    for scheme, width in (("light", 1366), ("dark", 390)):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 768})
+        visit(page, f"{url}/{link}")
+        assert page.evaluate(CLASHES) == []
+        assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+        found = Axe().run(page, ".stMain").response["violations"]
+        serious = [
+            (each["id"], node["html"][:200], node["failureSummary"])
+            for each in found
+            if each["impact"] in ("serious", "critical")
+            for node in each["nodes"]
+        ]
+        assert serious == []
+        if width > 390 and link in LESSONS:
+            answer = page.locator(".said").first.bounding_box()
+            assert answer["y"] + answer["height"] <= 768
