@@ -22,3 +22,15 @@ lint: .venv/dev
 .venv/dev: .venv/app requirements-dev.txt
 	$(BIN)/pip install -q -r requirements-dev.txt
 	touch $@
+
+test-spark: .venv/dev
+	$(BIN)/pip install -q pyspark
+	SPARK_LOCAL_IP=127.0.0.1 $(BIN)/pytest -m spark tests/test_warehouse.py
+
+bench: .venv-bench/ready
+	.venv-bench/bin/python -m tests.benchmarks $(PARTS)
+
+.venv-bench/ready: requirements.txt requirements-bench.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install -q -r requirements-bench.txt
+	touch $@

@@ -15,8 +15,17 @@ NONE = "(none)"
 
 def kept(key: str) -> dict[str, Any]:
     """A widget's key, and how long its value lasts."""
-    sharing = st.session_state.get(SOURCE) == TYPED and st.session_state.get(SHARE)
+    typed = st.session_state.get(SOURCE) == TYPED
+    sharing = typed and st.session_state.get(SHARE)
+    if sharing and st.session_state.get("_began_sharing") and key in st.session_state:
+        st.session_state[key] = st.session_state[key]  # Only a value that is set enters the link.
     return {"key": key, "persist_state": "session", "bind": controls.LINK if sharing else None}
+
+
+def share_switch() -> None:
+    was_on = st.session_state.get("_sharing", True)
+    st.session_state["_sharing"] = on = controls.switch("Put these numbers in the link", SHARE)
+    st.session_state["_began_sharing"] = on and not was_on
 
 
 def select(

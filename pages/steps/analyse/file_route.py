@@ -36,9 +36,7 @@ def draw() -> None:
             f"Column “{roles.arm}” has only one arm, so there is nothing to compare.", "failed"
         )
         return
-    options = settings.choose_arms(
-        sample.arms, scope, "A" if me.names == (upload.EXAMPLE,) else None
-    )
+    options = settings.choose_arms(sample.arms, scope, "A" if me.is_example else None)
     if options is None:
         return
     options, model = _options(options, sample, f":{scope}")

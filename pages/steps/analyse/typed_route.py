@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 import stats
-from pages.parts import controls, show
+from pages.parts import show
 
 from . import answer, ending, fields, settings
 
@@ -26,7 +26,7 @@ LARGEST = 10**15
 
 def draw() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        controls.switch("Put these numbers in the link", fields.SHARE)
+        fields.share_switch()
         rate = fields.choice(
             "The metric is", "kind", {"A rate": True, "An amount": False}, horizontal=True
         )

@@ -66,7 +66,6 @@ def _receive(me: Visitor, key: str) -> None:
         for n, file in enumerate(files, 1)
     }
     me.uploads += 1
-    ending.answer_with(None)  # The last file's answer says nothing of this one.
     for file in files:  # Streamlit would keep the bytes for minutes after the visitor has gone.
         if context:
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
@@ -75,7 +74,6 @@ def _receive(me: Visitor, key: str) -> None:
 
 def _use_example(me: Visitor) -> None:
     me.unread = {EXAMPLE: data.checkout_v2_csv()}
-    ending.answer_with(ending.ONLY_LOOK)
     me.uploads += 1
 
 
@@ -92,6 +90,9 @@ def _read(me: Visitor) -> None:
     )
     if table is not None and table is not me.table:
         me.use(table, tuple(me.unread))
+        me.is_example = EXAMPLE in me.unread and me.unread == {EXAMPLE: data.checkout_v2_csv()}
+        # The last file's answer says nothing of this one.
+        ending.answer_with(ending.ONLY_LOOK if me.is_example else None)
         me.reading = {
             name: value for name, value in (("encoding", encoding), ("answers", answers)) if value
         }

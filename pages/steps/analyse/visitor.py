@@ -21,6 +21,7 @@ class Visitor:
     reading: dict[str, Any] = field(default_factory=dict)
     unread: dict[str, bytes] = field(default_factory=dict)
     uploads: int = 0
+    is_example: bool = False
     _latest: dict[str, tuple[str, Any]] = field(default_factory=dict)
 
     def remember(self, job: str, settings: object, compute: Callable[[], Result]) -> Result:

@@ -1,0 +1,125 @@
+"""100 students on loopback, each moving a control every 5 s, for `classroom=MINUTES` minutes.
+
+They speak the browser's protocol. Each stays on a step for about half a minute, then leaves, and
+another arrives. Halfway through, one more visitor uploads a million rows in Chromium.
+"""
+
+import asyncio
+import multiprocessing
+import random
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import urlencode
+
+import numpy as np
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+from tests.browser.driver import chromium, serve
+from tests.pages.harness import EVERY_STEP
+
+from .files import answer, memory_of, write_csv
+from .timing import header, ms, row
+
+STUDENTS, PAUSE = 100, 5
+
+
+async def rerun(socket, message):
+    """Returns the controls that were drawn, and whether an error was."""
+    await socket.send(message.SerializeToString())
+    controls, failed = [], False
+    while True:
+        reply = ForwardMsg.FromString(await asyncio.wait_for(socket.recv(), 60))
+        if reply.WhichOneof("type") == "script_finished":
+            return controls, failed or not controls
+        if reply.WhichOneof("type") == "page_info_changed":
+            message.rerun_script.query_string = reply.page_info_changed.query_string
+        element = reply.delta.new_element
+        kind = element.WhichOneof("type")
+        failed |= kind in ("exception", "alert")
+        if kind in ("slider", "radio"):
+            controls.append(getattr(element, kind))
+
+
+def move(message, control, rng):
+    widgets = message.rerun_script.widget_states.widgets
+    state = next((each for each in widgets if each.id == control.id), None) or widgets.add(
+        id=control.id
+    )
+    if not hasattr(control, "step"):
+        state.string_value = rng.choice(control.options)
+    elif control.options:
+        state.string_array_value.data[:] = [rng.choice(control.options)]
+    else:
+        state.double_array_value.data[:] = [
+            control.min
+            + control.step * rng.randint(0, round((control.max - control.min) / control.step))
+        ]
+
+
+async def student(url, end, log):
+    rng = random.Random()
+    await asyncio.sleep(rng.uniform(0, PAUSE))
+    while time.monotonic() < end:
+        (page, step), message = rng.choice(EVERY_STEP), BackMsg()
+        message.rerun_script.page_name, message.rerun_script.query_string = (
+            page,
+            urlencode({"step": step}),
+        )
+        async with connect(
+            f"ws{url[4:]}/_stcore/stream", subprotocols=["streamlit"], max_size=None, proxy=None
+        ) as socket:
+            for turn in range(rng.randint(4, 10)):
+                start = time.monotonic()
+                controls, failed = await rerun(socket, message)
+                log.append((start, time.monotonic() - start, failed, turn > 0))
+                await asyncio.sleep(max(start + PAUSE - time.monotonic(), 0))
+                if failed or time.monotonic() > end:
+                    break
+                move(message, rng.choice(controls[:3]), rng)
+
+
+def upload_later(url, file, delay, window):
+    with chromium() as browser:
+        time.sleep(delay)
+        window[0] = time.monotonic()
+        answer(browser.new_page(), url, file)
+        window[1] = time.monotonic()
+
+
+def run(minutes=2):
+    log, window = [], multiprocessing.Array("d", 2)
+
+    async def room(url):
+        end = time.monotonic() + 60 * minutes
+        await asyncio.gather(*(student(url, end, log) for _ in range(STUDENTS)))
+
+    with tempfile.TemporaryDirectory() as folder, serve() as (url, process):
+        write_csv(file := Path(folder) / "users.csv", 1_000_000)
+        uploader = multiprocessing.Process(
+            target=upload_later, args=(url, file, 30 * minutes, window)
+        )
+        uploader.start()
+        with memory_of(process, every=0.25) as memory:
+            asyncio.run(room(url))
+        uploader.join()
+    start, taken, failed, is_redraw = np.array(log).T
+    header("Which", "Count", "Median", "95% within", "Slowest", "Errors")
+    for name, chosen in (
+        ("Redraws", is_redraw == 1),
+        ("Redraws in the first minute", (is_redraw == 1) & (start < start.min() + 60)),
+        ("Redraws during the upload", (is_redraw == 1) & (start > window[0]) & (start < window[1])),
+        ("Opening a page", is_redraw == 0),
+    ):
+        row(
+            name,
+            f"{chosen.sum():,}",
+            *map(ms, np.quantile(taken[chosen], [0.5, 0.95, 1])),
+            int(failed[chosen].sum()),
+        )
+    print(
+        f"\nPeak memory {max(memory):.0f} MB. By tenths of the run:",
+        [round(np.median(part)) for part in np.array_split(memory, 10)],
+    )

@@ -1,0 +1,146 @@
+"""Redraws and start-up in Chromium, beside a bare Streamlit page."""
+
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import urlencode
+
+from tests.browser.driver import CHART, RUN_APP, chromium, click, serve, settle, visit
+from tests.pages.harness import EVERY_STEP
+
+from .timing import header, ms, row
+
+BARE = """
+import altair as alt, numpy as np, pandas as pd, streamlit as st
+st.title("Bare")
+x = np.linspace(0, 1, 50)
+table = pd.DataFrame({"x": x, "y": x ** st.slider("Power", 0.0, 3.0, 1.0)})
+st.altair_chart(alt.Chart(table).mark_line().encode(x="x", y="y"))
+"""
+WATCH = """() => {
+    window.moments = {};
+    document.addEventListener('pointerup', () => { window.moments = {start: performance.now()}; }, true);
+    new MutationObserver(changes => {
+        const now = performance.now(), place = change => change.target.parentElement ?? change.target;
+        if (changes.some(change => place(change).closest('.stVegaLiteChart svg'))) moments.chart = now;
+        if (changes.some(change => change.type !== 'attributes')) moments.words = now;
+    }).observe(document.querySelector('.stMain'), {subtree: true, childList: true, attributes: true, characterData: true});
+}"""
+
+
+def timed(page, act):
+    """From the release of the mouse to the last change of the chart, and of anything."""
+    act()
+    page.wait_for_timeout(150)
+    settle(page)
+    moments = page.evaluate("moments")
+    start = moments["start"]
+    return (moments.get("chart", start) - start) / 1000, (max(moments.values()) - start) / 1000
+
+
+def slide(page, slider, place):
+    slider.scroll_into_view_if_needed()
+    box = slider.bounding_box()
+    thumb = slider.locator("[data-testid=stSliderThumbValue]").bounding_box()
+    y = thumb["y"] + thumb["height"] + 6
+    page.mouse.move(thumb["x"] + thumb["width"] / 2, y)
+    page.mouse.down()
+    page.mouse.move(box["x"] + place * box["width"], y)
+    page.mouse.up()
+
+
+def first_slider(page, url):
+    visit(page, url)
+    page.evaluate(WATCH)
+    slider = page.locator(".stMain .stSlider").first
+    places = [0.15, 0.6, 0.25, 0.7, 0.35, 0.8, 0.45, 0.9, 0.2, 0.65, 0.3]
+    return statistics.median(
+        timed(page, lambda place=place: slide(page, slider, place))[0] for place in places
+    )
+
+
+def start_up(browser, command, path):
+    times = []
+    for _ in range(5):
+        page, start = browser.new_page(), time.perf_counter()
+        with serve(command) as (url, _):
+            page.goto(f"{url}/{path}")
+            page.wait_for_selector(f"{CHART} .role-mark > *", state="attached")
+            times.append(time.perf_counter() - start)
+        page.close()
+    return statistics.median(times)
+
+
+def every_control(page):
+    """Each slider, option, switch and stepper in turn, folded ones too: (seconds, its label)."""
+    page.evaluate(WATCH)
+    for fold in page.get_by_text("More settings").all():
+        fold.click()
+    settle(page)
+    times = []
+    for selector in (
+        ".stSlider",
+        ".stNumberInput button:enabled",
+        ".stCheckbox label",
+        ".stRadio label:has(input)",
+        ".stButton button:enabled",
+    ):
+        controls, number = page.locator(f".stMain {selector}").locator("visible=true"), 0
+        while number < controls.count():
+            control, number = controls.nth(number), number + 1
+            label = control.inner_text().split("\n")[0]
+            if not label.startswith("Next"):
+                act = (
+                    (lambda control=control: slide(page, control, 0.6))
+                    if selector == ".stSlider"
+                    else control.click
+                )
+                times.append((timed(page, act)[1], label or "a number"))
+    return times
+
+
+def run():
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        (script := Path(folder) / "bare.py").write_text(BARE)
+        flags = [
+            "--runner.postScriptGC",
+            "false",
+            "--server.address",
+            "127.0.0.1",
+            "--browser.gatherUsageStats",
+            "false",
+        ]
+        bare = [sys.executable, "-m", "streamlit", "run", script, *flags]
+        header("Work", "Ours", "Bare page", "Times as long")
+        theirs = start_up(browser, bare, "")
+        for name in ("home", "cuped"):
+            ours = start_up(browser, RUN_APP, name)
+            row(f"Command to first chart: {name}", ms(ours), ms(theirs), f"{ours / theirs:.2f}")
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        with serve(bare) as (url, _):
+            theirs = first_slider(page, url)
+        with serve() as (url, _):
+            for name in ("cuped", "sequential", "bayesian"):
+                ours = first_slider(page, f"{url}/{name}")
+                row(f"First slider to chart: {name}", ms(ours), ms(theirs), f"{ours / theirs:.2f}")
+            print()
+            header("Step", "Controls moved", "Median", "Slowest", "Which")
+            for name, step in [
+                *EVERY_STEP,
+                ("practice", ""),
+                ("teach", "Hands up"),
+                ("analyse", ""),
+            ]:
+                visit(page, f"{url}/{name}?{urlencode({'step': step} if step else {})}")
+                if name == "analyse":
+                    click(page, "Use the simulated checkout_v2 file")
+                times = every_control(page)
+                row(
+                    f"{name} {step}",
+                    len(times),
+                    ms(statistics.median(each for each, _ in times)),
+                    ms(max(times)[0]),
+                    max(times)[1],
+                )

@@ -1,0 +1,106 @@
+"""Ours beside the best peer, on fresh inputs for every call."""
+
+import importlib.util
+import shutil
+import subprocess
+
+import numpy as np
+import polars as pl
+from bayesian_testing.experiments import BinaryDataTest
+
+import stats
+
+from .timing import header, ms, row, seconds
+
+rng = np.random.default_rng()
+GS_BOUND = """
+suppressMessages(library(gsDesign))
+once <- function() {
+  t <- cumsum(runif(14, 0.8, 1.2)); t <- t / t[14]
+  start <- Sys.time()
+  spend <- diff(c(0, sfLDOF(0.025, t)$spend))
+  gsBound(t, spend, spend)
+  as.numeric(Sys.time() - start)
+}
+cat(median(replicate(201, once())))
+"""
+
+
+def compare(work, peer, ours, theirs):
+    row(work, peer, ms(ours), ms(theirs), f"{theirs / ours:.1f}")
+
+
+def cuped(users, repeats):
+    import tea_tasting as tt
+
+    def arrays():
+        x = rng.poisson(3, users).astype(float)
+        return rng.poisson(0.5 + 0.2 * x).astype(float), rng.random(users) < 0.5, x
+
+    def frame():
+        y, treated, x = arrays()
+        return (pl.DataFrame({"y": y, "variant": treated.astype(np.int8), "x": x}),)
+
+    experiment = tt.Experiment(y=tt.Mean("y", "x"))
+    times = seconds(stats.compare, arrays, repeats), seconds(experiment.analyze, frame, repeats)
+    compare(f"CUPED, {users:,} users", f"tea-tasting {tt.__version__}, on Polars", *times)
+
+
+def beta():
+    def counts():
+        return int(rng.binomial(35_000, 0.66)), 35_000, int(rng.binomial(35_000, 0.67)), 35_000
+
+    def theirs(yes_a, users_a, yes_b, users_b):
+        test = BinaryDataTest()
+        test.add_variant_data_agg("A", users_a, yes_a, 1, 1)
+        test.add_variant_data_agg("B", users_b, yes_b, 1, 1)
+        test.evaluate()
+
+    compare(
+        "A beta posterior",
+        "bayesian-testing",
+        seconds(stats.beta_posterior, counts, 101),
+        seconds(theirs, counts, 101),
+    )
+
+
+def boundary():
+    def looks():
+        information = rng.uniform(0.8, 1.2, 14).cumsum()
+        return information / information[-1], "obf_spending"
+
+    found = shutil.which("Rscript") and subprocess.run(
+        ["Rscript", "-e", GS_BOUND], capture_output=True, text=True
+    )
+    if not found or found.returncode:
+        row(
+            "A 14-look boundary",
+            "skipped: needs Rscript with gsDesign (conda-forge: r-gsdesign)",
+            ms(seconds(stats.boundary, looks, 201)),
+            "",
+            "",
+        )
+        return
+    compare(
+        "A 14-look spending boundary",
+        "gsDesign's gsBound",
+        seconds(stats.boundary, looks, 201),
+        float(found.stdout),
+    )
+
+
+def run():
+    header("Work", "Peer", "Ours", "Theirs", "Times as fast")
+    if importlib.util.find_spec("tea_tasting"):
+        cuped(70_000, 101)
+        cuped(10_000_000, 5)
+    else:
+        row(
+            "CUPED",
+            "skipped: tea-tasting 2 needs a newer Python, as in make bench PYTHON=python3.13",
+            "",
+            "",
+            "",
+        )
+    beta()
+    boundary()
