@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -16,6 +17,8 @@ from streamlit.web.server.server_util import get_display_address, get_url
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     # Starlette would write an upload of over 1 MB to disk. A size of 0 means never.
     MultiPartParser.spool_max_size = 0
+    # Arrow's own allocator would keep a departed visitor's table resident, by the gigabyte.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     threading.Thread(target=_warm_up, daemon=True).start()
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an `st.App`.
         url = get_url(get_display_address(st.get_option("server.address")))

@@ -1,11 +1,9 @@
 """Navigation and page set-up, around whichever page is open."""
 
-import logging
-import traceback
-
 import streamlit as st
 
 from pages.parts import presenter, theme
+from pages.parts.guard import guarded
 
 
 def page(name: str, title: str) -> st.Page:
@@ -41,10 +39,5 @@ current = st.navigation(
 presenter.switch()
 st.sidebar.page_link("teach.py")
 theme.apply(presenting=presenter.is_on())
-try:
+with guarded():
     current.run()
-except Exception as error:
-    # The log gets the place but not the message, which could quote a visitor's data.
-    place = "".join(traceback.format_tb(error.__traceback__))
-    logging.getLogger("abplayground").error("%s at\n%s", type(error).__name__, place)
-    st.error("Something went wrong on our side. Change a setting, or reload the page.")

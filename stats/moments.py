@@ -55,7 +55,7 @@ class Moments:
         blocks = []
         for start in range(0, max(len(chosen), 1), BLOCK):
             rows = np.flatnonzero(chosen[start : start + BLOCK])
-            blocks.append(cls.of(*(column[start:][rows] for column in columns)))
+            blocks.append(cls.of(*(column[start : start + BLOCK].take(rows) for column in columns)))
         return reduce(cls.merge, blocks)
 
     @classmethod

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from . import controls, presenter
+from .guard import guarded
 from .terms import define
 
 # For results that depend on a lesson's settings alone. Never for a visitor's data.
@@ -37,12 +38,19 @@ def run(title: str, steps: Sequence[Step], ending: Ending | None = None) -> None
     st.header(step.question, anchor=False)
     if not presenter.is_on():
         st.markdown(step.intro, help=define(*step.terms) or None)
-    step.draw()
+    _draw(step)
     if step is not steps[-1]:
         following = steps[steps.index(step) + 1].name
         st.button(f"Next: {following}", on_click=controls.load, args=[{"step": following}])
     elif ending:
         _end(ending)
+
+
+@st.fragment
+def _draw(step: Step) -> None:
+    """A step's own controls redraw it alone, and not the page around it."""
+    with guarded():
+        step.draw()
 
 
 def columns() -> Sequence[Any]:

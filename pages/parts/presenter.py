@@ -20,16 +20,16 @@ def enter(step: str, *, hide_answer: bool = False) -> None:
     """Start drawing a step. Coming from another one hides the answer again."""
     if st.session_state.get("_step") != step:
         st.session_state.update(_step=step, _revealed=False)
-    st.session_state["_hidden"] = (hide_answer or is_on()) and not st.session_state["_revealed"]
+    st.session_state["_hiding"] = hide_answer or is_on()
 
 
 def leave() -> None:
     """Start drawing a page that has no answer to hide."""
-    st.session_state.update(_step=None, _hidden=False)
+    st.session_state.update(_step=None, _hiding=False)
 
 
 def is_hidden() -> bool:
-    return bool(st.session_state.get("_hidden"))
+    return bool(st.session_state.get("_hiding")) and not st.session_state["_revealed"]
 
 
 def revealed() -> bool:
