@@ -61,7 +61,7 @@ def analyse(sample: Sample, options: Options) -> Analysis:
         *(options.treatments or [name for name in users if name != options.control]),
     ]
     if columns and len(chosen) > 1 and all(users.get(name, 0) > 1 for name in chosen):
-        compared = [Moments.where(arm == sample.arms.index(name), columns) for name in chosen]
+        compared = Moments.of_groups([arm == sample.arms.index(name) for name in chosen], columns)
         checks.append(covariate_balance(compared, names))
     metrics = {name: _measure(sample, name, columns, notes, options) for name in sample.metrics}
     return analyse_summaries(
@@ -169,9 +169,9 @@ def _measure(
             for arm, rows in members.items()
         }
         return Measured(rates, binary=True)
+    moments = Moments.of_groups(list(members.values()), outcome + columns)
     arms = {
-        arm: linearise(Moments.where(rows, outcome + columns), len(outcome) - 1)
-        for arm, rows in members.items()
+        arm: linearise(each, len(outcome) - 1) for arm, each in zip(members, moments, strict=True)
     }
     values = _per_user([column[known] for column in outcome])
     binary = len(outcome) == 1 and bool(((values == 0) | (values == 1)).all())

@@ -122,9 +122,18 @@ class _Ratio:
         def miss(sds: float) -> float:
             return ndtri(min(max(self.below(math.exp(centre + sds * sd)), 1e-15), 1 - 1e-15)) - goal
 
-        # By Cantelli's inequality, any distribution has the quantile between these.
+        # On this scale the ratio is nearly normal, so the secant method lands in a step or two.
+        before, missed = goal, miss(goal)
+        sds = goal - missed
+        for _ in range(4):
+            if abs(sds) > 6 or (now := miss(sds)) == missed:
+                break
+            if abs(now) < 1e-8:
+                return centre + sd * sds
+            before, missed, sds = sds, now, sds - now * (sds - before) / (now - missed)
+        # Failing that: by Cantelli's inequality, any distribution has the quantile between these.
         limits = -math.sqrt((1 - share) / share), math.sqrt(share / (1 - share))
-        return centre + sd * brentq(miss, *limits, xtol=1e-7)
+        return centre + sd * brentq(miss, *limits, xtol=1e-8)
 
     def density(self, times: Floats) -> Floats:
         return self.top.density(times[..., None] * self.rates) @ (WEIGHTS * self.rates)

@@ -19,10 +19,15 @@ def compare(
     `covariates` is one column, or a row for each user. They must date from before assignment.
     A NaN in one keeps its user.
     """
-    y = finite(y, "The metric")
-    columns, blanks = fill_blanks(covariate_columns(covariates, len(np.atleast_1d(y))))
-    result = compare_moments(*by_arm(treated, y, *columns), alpha=alpha)
-    return replace(result, notes=(blanks_note(blanks), *result.notes)) if blanks else result
+    y = floats(y, "The metric")
+    columns = covariate_columns(covariates, y.size)
+    with np.errstate(invalid="ignore"):  # A blank shows in the moments, which saves a search.
+        a, b = by_arm(treated, y, *columns)
+    if a.is_finite and b.is_finite:
+        return compare_moments(a, b, alpha=alpha)
+    columns, blanks = fill_blanks(columns)
+    result = compare_moments(*by_arm(treated, finite(y, "The metric"), *columns), alpha=alpha)
+    return replace(result, notes=(blanks_note(blanks), *result.notes))
 
 
 def by_arm(treated: ArrayLike, *columns: ArrayLike) -> tuple[Moments, Moments]:
@@ -31,7 +36,8 @@ def by_arm(treated: ArrayLike, *columns: ArrayLike) -> tuple[Moments, Moments]:
     arrays = [np.asarray(column) for column in columns]
     for array in arrays:
         one_per_user(treated=treated, values=array)
-    return Moments.where(~treated, arrays), Moments.where(treated, arrays)
+    control, treatment = Moments.of_groups([~treated, treated], arrays)
+    return control, treatment
 
 
 def covariate_columns(covariates: ArrayLike | None, users: int) -> list[Floats]:

@@ -149,7 +149,7 @@ def _check(a: Moments, b: Moments, alpha: float) -> None:
             raise StatsError(
                 f"The {name} has {fewest:g} user(s). An arm needs at least 2, to show its spread."
             )
-        if not np.isfinite(arm.means.sum() + arm.covariance.sum()) or arm.variances.min() < 0:
+        if not arm.is_finite or arm.variances.min() < 0:
             raise StatsError(f"The {name} needs finite means, and variances of 0 or more.")
     if not (a.varies | b.varies)[..., 0].any():
         raise StatsError(

@@ -15,7 +15,7 @@ def correlation(y: ArrayLike, covariate: ArrayLike) -> float:
     """Rho, among the users who have both values."""
     y, covariate = floats(y, "The metric"), floats(covariate, "The covariate")
     one_per_user(y=y, covariate=covariate)
-    both = Moments.where(np.isfinite(y) & np.isfinite(covariate), [y, covariate])
+    (both,) = Moments.of_groups([np.isfinite(y + covariate)], [y, covariate])
     if not both.varies.all():
         raise StatsError("A correlation needs two columns that both vary.")
     return float(np.clip(both.covariance[0, 1] / np.sqrt(both.variances).prod(), -1, 1))
@@ -25,7 +25,7 @@ def explained(y: ArrayLike, covariates: ArrayLike) -> float:
     """The share of the variance that CUPED would cut on these users, with no test running."""
     y = floats(y, "The metric")
     columns, _ = fill_blanks(covariate_columns(covariates, len(y)))
-    users = Moments.where(np.isfinite(y), [y, *columns])
+    (users,) = Moments.of_groups([np.isfinite(y)], [y, *columns])
     return max(compare_moments(users, users).variance_reduction, 0.0)
 
 

@@ -50,13 +50,16 @@ class Moments:
         return cls(count, means, products / max(count - 1, 1))
 
     @classmethod
-    def where(cls, chosen: Flags, columns: Sequence[NDArray[Any]]) -> "Moments":
-        """From the chosen users of each column."""
+    def of_groups(cls, groups: Sequence[Flags], columns: Sequence[NDArray[Any]]) -> list["Moments"]:
+        """From each group's users in the columns."""
         blocks = []
-        for start in range(0, max(len(chosen), 1), BLOCK):
-            rows = np.flatnonzero(chosen[start : start + BLOCK])
-            blocks.append(cls.of(*(column[start : start + BLOCK].take(rows) for column in columns)))
-        return reduce(cls.merge, blocks)
+        for start in range(0, max(len(columns[0]), 1), BLOCK):
+            block = slice(start, start + BLOCK)
+            chosen = (np.flatnonzero(group[block]) for group in groups)
+            blocks.append(
+                [cls.of(*(each[block].take(rows) for each in columns)) for rows in chosen]
+            )
+        return [reduce(cls.merge, group) for group in zip(*blocks, strict=True)]
 
     @classmethod
     def of_counted(cls, rows: Floats, users: NDArray[Any]) -> "Moments":
@@ -129,6 +132,10 @@ class Moments:
     @property
     def variances(self) -> Floats:
         return self.covariance.diagonal(axis1=-2, axis2=-1)
+
+    @property
+    def is_finite(self) -> bool:
+        return bool(np.isfinite(self.means.sum() + self.covariance.sum()))
 
     @property
     def varies(self) -> Flags:

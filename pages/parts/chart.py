@@ -183,7 +183,7 @@ class Chart:
         kinds = [kind for kind in KINDS if self._marks[kind]]
         spec = {
             "height": self.height,
-            "autosize": {"type": "fit", "contains": "padding", "resize": True},
+            "autosize": {"type": "fit", "contains": "padding"},
             "padding": {"left": 2, "right": 8, "top": 6, "bottom": 2},
             "layer": [self._layer(kind) for kind in kinds],
             "datasets": {kind: self._table(kind) for kind in kinds},

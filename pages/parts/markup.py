@@ -9,6 +9,14 @@ def sentence(text: str, kind: str = "", lead: str = "") -> str:
     return f'<p class="said {kind}">{opening}{escape(text)}</p>'
 
 
+def headline(label: str, value: str, note: str, definition: str) -> str:
+    """A label that has a definition shows it under the pointer or the keyboard's focus."""
+    name = escape(label)
+    if definition:
+        name = f'<span class="term" tabindex="0">{name}<span role="tooltip">{escape(definition)}</span></span>'
+    return f"<div>{name}<b>{escape(value)}</b>{escape(note)}</div>"
+
+
 def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     head = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in header)
     body = "".join(

@@ -99,8 +99,8 @@ def belief(
 ) -> tuple[Chart, float]:
     """A posterior, shaded over its credible interval. Also the density that is drawn as 1."""
     chart = Chart(x, Axis(None, -0.16, 1.14), height)
-    inside = np.linspace(posterior.low, posterior.high, 60)
-    grid = np.union1d(grid_over(x), inside)
+    inside = np.linspace(posterior.low, posterior.high, 25)
+    grid = grid_under(posterior)
     peak = float(posterior.density(grid).max())
     tip = f"95% credible interval: {formats.interval(posterior.low, posterior.high, style)}"
     chart.area(inside, posterior.density(inside) / peak, BELIEF, tip=tip)
@@ -116,5 +116,6 @@ def belief(
     return chart, peak
 
 
-def grid_over(x: Axis) -> NDArray[np.float64]:
-    return np.linspace(x.low, x.high, 141)
+def grid_under(belief: Posterior) -> NDArray[np.float64]:
+    """Where a bell-shaped belief is worth drawing."""
+    return belief.median + (belief.high - belief.low) * np.linspace(-1, 1, 51)

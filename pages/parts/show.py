@@ -6,7 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from . import markup, presenter
-from .terms import define
+from .terms import TERMS
 
 
 class Headline(NamedTuple):
@@ -20,22 +20,17 @@ def answer(sentence: str, *numbers: Headline) -> bool:
     """A step's headline numbers and what they mean. Returns whether they are in view."""
     if not presenter.revealed():
         return False
-    headlines(*numbers)
-    say(sentence)
+    headlines(sentence, *numbers)
     return True
 
 
-def headlines(*numbers: Headline) -> None:
-    with st.container(horizontal=True):
-        for each in numbers:
-            st.metric(
-                each.label,
-                each.value,
-                each.note or None,
-                delta_color="off",
-                delta_arrow="off",
-                help=define(each.term) if each.term else None,
-            )
+def headlines(sentence: str, *numbers: Headline) -> None:
+    """One element for all of them redraws faster than one each."""
+    cells = (
+        markup.headline(*each[:3], TERMS[each.term].definition if each.term else "")
+        for each in numbers
+    )
+    st.html(f'<div class="headlines">{"".join(cells)}</div>{markup.sentence(sentence)}')
 
 
 def say(text: str, kind: str = "", lead: str = "") -> None:

@@ -40,9 +40,17 @@ def open_page(page, **settings):
     return app.switch_page(f"{page}.py").run()
 
 
+def found(app, pattern):
+    bodies = "".join(element.proto.body for element in app.get("html"))
+    return [unescape(re.sub(r"<[^>]+>", "", each)) for each in re.findall(pattern, bodies)]
+
+
 def sentences(app):
-    found = (element.proto.body for element in app.get("html"))
-    return [unescape(re.sub(r"<[^>]+>", "", body)) for body in found if body.startswith("<p")]
+    return found(app, r'<p class="said.*?</p>')
+
+
+def headlines(app):
+    return found(app, r"<b>.*?</b>")
 
 
 def charts(app):

@@ -11,36 +11,32 @@ import pytest
 import data
 import stats
 from pages.parts import chart
-from tests.pages.harness import EVERY_STEP, STEPS, charts, open_page, sentences
+from tests.pages.harness import EVERY_STEP, STEPS, charts, found, headlines, open_page, sentences
 
 
 def settings_of(app):
     """Each control's key, with the ends of its range or all of its options."""
-    found = {
+    controls = {
         slider.key: [type(slider.value)(end) for end in (slider.min, slider.max)]
         for slider in app.main.slider
     }
-    found |= {
+    controls |= {
         box.key: [type(box.value)(end) for end in (box.min, box.max)]
         for box in app.main.number_input
     }
-    found |= {
+    controls |= {
         each.key: each.options
         for each in (*app.main.radio, *app.main.select_slider, *app.main.selectbox)
     }
-    return found | {toggle.key: [False, True] for toggle in app.main.toggle}
+    return controls | {toggle.key: [False, True] for toggle in app.main.toggle}
 
 
 def assert_sound(app):
     state = dict(app.query_params)
     assert not app.exception and not app.error, state
-    refused = any(
-        "said failed" in element.proto.body
-        for element in app.get("html")
-        if element.proto.body.startswith("<p")
-    )
+    refused = found(app, 'class="said failed"')
     assert sentences(app) and (charts(app) or refused), state
-    words = " ".join([*sentences(app), *(metric.value for metric in app.metric)])
+    words = " ".join([*sentences(app), *headlines(app)])
     assert not re.search(r"\b(nan|inf|None)\b|p = 0\.000\b", words), words
 
 

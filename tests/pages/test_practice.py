@@ -9,7 +9,7 @@ from pages.steps.class_plan import SLOTS
 from pages.steps.practice import debrief
 from pages.steps.practice.exercise_bank import EXERCISES
 from pages.steps.practice.game import Play
-from tests.pages.harness import open_page, sentences
+from tests.pages.harness import headlines, open_page, sentences
 
 
 def test_each_exercise_computes_the_answer_that_its_explanations_assume():
@@ -40,9 +40,9 @@ def test_the_class_lasts_fifty_minutes_and_hides_each_answer():
     assert sum(slot.minutes for slot in SLOTS) == 50
     for slot in SLOTS:
         app = open_page("teach", step=slot.name)
-        assert not app.metric and not app.error
+        assert not headlines(app) and not app.error
         next(button for button in app.button if button.label == "Reveal the answer").click().run()
-        assert app.metric and slot.reveal in sentences(app)[0]
+        assert headlines(app) and slot.reveal in sentences(app)[0]
 
 
 def test_every_term_is_in_the_glossary_and_the_chapters_have_chinese():

@@ -80,7 +80,7 @@ def test_blocks_and_counted_rows_give_the_same_moments():
     table = rng.poisson(2, (300_000, 2)).astype(float)
     chosen = np.arange(300_000) > 140_000
     rows, users = np.unique(table[chosen], axis=0, return_counts=True)
-    for moments in (Moments.where(chosen, list(table.T)), Moments.of_counted(rows, users)):
+    for moments in (*Moments.of_groups([chosen], list(table.T)), Moments.of_counted(rows, users)):
         assert moments.count == chosen.sum()
         assert moments.means == approx(table[chosen].mean(0))
         assert moments.covariance == approx(np.cov(table[chosen].T))

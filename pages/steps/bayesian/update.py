@@ -80,28 +80,22 @@ def draw() -> None:
 
 
 def _chart(posterior: stats.Posterior, lift: stats.Estimate, width: float, adjusted: bool) -> None:
-    x = Axis(
-        "True lift in conversion",
-        min(-0.05, round(lift.low - 0.01, 2)),
-        max(0.07, round(lift.high + 0.01, 2)),
-        LIFT,
-    )
+    x = Axis("True lift in conversion", -0.05, 0.07, LIFT)
     chart, peak = plots.belief(posterior, x)
-    grid, colour = plots.grid_over(x), ADJUSTED if adjusted else PLAIN
-    evidence = stats.normal_posterior(lift.value, lift.se).density(grid) / peak
-    prior = (
-        np.full_like(grid, 0.06)
-        if math.isinf(width)
-        else stats.normal_posterior(0, width).density(grid) / peak
-    )
-    chart.line(grid, prior, BELIEF, dash="dashed", width=2, tip="Prior")
-    chart.line(
-        grid, evidence, colour, dash="dotted", tip=f"The data alone: {formats.estimate(lift)}"
-    )
+    colour, evidence = ADJUSTED if adjusted else PLAIN, stats.normal_posterior(lift.value, lift.se)
+    grid = plots.grid_under(evidence)
+    tip = f"The data alone: {formats.estimate(lift)}"
+    chart.line(grid, evidence.density(grid) / peak, colour, dash="dotted", tip=tip)
+    if math.isinf(width):
+        chart.across(0.06, BELIEF, tip="A flat prior")
+    else:
+        prior = stats.normal_posterior(0, width)
+        grid = plots.grid_under(prior)
+        chart.line(grid, prior.density(grid) / peak, BELIEF, dash="dashed", width=2, tip="Prior")
     chart.label(x.low, 0.75, "- - Prior", BELIEF)
     chart.label(x.low, 0.75, "··· The data alone", colour, dy=18)
-    better = grid >= 0
-    chart.area(grid[better], posterior.density(grid[better]) / peak, BELIEF, tip="B is better")
+    better = np.unique(plots.grid_under(posterior).clip(0))
+    chart.area(better, posterior.density(better) / peak, BELIEF, tip="B is better")
     chart.label(
         x.high,
         0.75,

@@ -100,18 +100,22 @@ def _watch(play: Play, seen: stats.Estimate) -> None:
     chart.line(days, seen.value, PLAIN)
     chart.dots(days, seen.value.clip(-0.15, 0.15), PLAIN, tip=tips)
     chart.show(f"The lift so far, day by day. {tips[-1]}.")
+    if not play.budget:
+        prompt = "The budget is gone: decide this test, and any others are dropped unseen."
+    elif not play.can_wait:
+        prompt = f"No test may run past {game.MOST_DAYS} days: ship it or drop it."
+    else:
+        prompt = (
+            "Ship it, drop it, or spend days to learn more. The truth comes after the last test."
+        )
     show.headlines(
+        prompt,
         Headline(f"Test {len(play.days)} of {game.TESTS}", f"Day {days[-1]}"),
         Headline("Lift so far", formats.lift(now.value), formats.p(now.pvalue), "p-value"),
         Headline(
             "Days left", str(play.budget), f"for this test and {game.TESTS - len(play.days)} more"
         ),
     )
-    show.say(
-        "The budget is gone: decide this test, and any others are dropped unseen." if not play.budget
-        else f"No test may run past {game.MOST_DAYS} days: ship it or drop it." if not play.can_wait
-        else "Ship it, drop it, or spend days to learn more. You see the truth after the last test."
-    )  # fmt: skip
 
 
 STEP = lesson.Step(
