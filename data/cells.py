@@ -40,12 +40,8 @@ class Labels:
     merged: list[str]
 
     def rows_of(self, name: str) -> NDArray[np.bool_]:
-        wanted = [
-            code
-            for code, each in enumerate(self.names)
-            if each.casefold() == name.strip().casefold()
-        ]
-        return np.isin(self.codes, wanted)
+        *known, wanted = folded(pd.Series([*self.names, name.strip()]))
+        return self.codes == known.index(wanted) if wanted in known else np.zeros(len(self.codes), bool)
 
 
 def text(column: pd.Series) -> pd.Series:
@@ -54,11 +50,16 @@ def text(column: pd.Series) -> pd.Series:
     return words.str.removesuffix(".0") if column.dtype.kind == "f" else words
 
 
+def folded(typed: pd.Series) -> pd.Series:
+    """Lower case, with full-width characters and special spaces made plain."""
+    return typed.str.normalize("NFKC").str.lower()
+
+
 def labels(column: pd.Series) -> Labels:
     """Labels that differ only by case or outer spaces are one, shown as first typed."""
     codes, typed = pd.factorize(column, use_na_sentinel=False)
     names = text(pd.Series(typed))
-    merged, _ = pd.factorize(names.str.lower().where(names != ""))
+    merged, _ = pd.factorize(folded(names).where(names != ""))
     firsts = names[merged >= 0].groupby(merged[merged >= 0])
     return Labels(
         merged[codes], firsts.first().tolist(), firsts.first()[firsts.size() > 1].tolist()

@@ -14,7 +14,7 @@ from .questions import Answers, Interview
 
 YES = ["true", "yes", "t", "y", "ja", "wahr", "oui", "vrai", "sí", "verdadero", "是"]
 NO = ["false", "no", "f", "n", "nein", "falsch", "non", "faux", "falso", "否"]
-CURRENCY = r"(?:us|r|c|a|ca|au|nz|hk)?[$€£¥￥₹₩₽₺₪]|usd|eur|gbp|chf|cny|rmb|jpy|inr|kr\.?|zł|元"
+CURRENCY = r"(?:us|r|c|a|ca|au|nz|hk)?[$€£¥₹₩₽₺₪]|usd|eur|gbp|chf|cny|rmb|jpy|inr|kr\.?|zł|元"
 # A number with a decimal point. Its thousands may be grouped by commas, also in the Indian way.
 WITH_POINT = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
 WITH_COMMA = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:e[+-]?\d+)?"
@@ -57,10 +57,10 @@ class Spellings:
     """What each of some cells could mean."""
 
     def __init__(self, typed: pd.Series) -> None:
-        self.words = typed.str.lower()
+        self.words = cells.folded(typed)
         self.percent = self.words.str.contains("%", regex=False).to_numpy()
         bare = self.words.str.replace(rf"\s*(?:{CURRENCY})\s*|\s*%$|^'|^=\"|\"$", "", regex=True)
-        bare = bare.str.replace("[\u00a0\u202f\u2009'’]", " ", regex=True).str.strip()
+        bare = bare.str.replace("['’]", " ", regex=True).str.strip()
         self.blank = bare.isin(cells.MISSING).to_numpy()
         bare = bare.str.replace(r"^\((.*)\)$|^(.*\d)-$|^[−–](.*)$", r"-\1\2\3", regex=True)
         grouped = bare.str.fullmatch(r"[+-]?\d{1,3}(?: \d{3})+(?:[.,]\d*)?")

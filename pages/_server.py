@@ -19,6 +19,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = 0
     # Arrow's own allocator would keep a departed visitor's table resident, by the gigabyte.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Visitors already share the cores, and numpy's idle helper threads would spin on them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threading.Thread(target=_warm_up, daemon=True).start()
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an `st.App`.
         url = get_url(get_display_address(st.get_option("server.address")))

@@ -55,7 +55,7 @@ def first_slider(page, url):
     visit(page, url)
     page.evaluate(WATCH)
     slider = page.locator(".stMain .stSlider").first
-    places = [0.15, 0.6, 0.25, 0.7, 0.35, 0.8, 0.45, 0.9, 0.2, 0.65, 0.3]
+    places = [start + step / 30 for step in range(11) for start in (0.55, 0.15)]
     return statistics.median(
         timed(page, lambda place=place: slide(page, slider, place))[0] for place in places
     )

@@ -93,6 +93,7 @@ def test_case_12_yes_and_no(words):
 
 def test_case_23_numbers_as_people_type_them():
     assert read("arm;y\nA;1.234,50\nB;2,5\n").y.tolist() == [1234.5, 2.5]
+    assert read("arm;y\nA;１２．５\nB;1\u00a0234.5\n").y.tolist() == [12.5, 1234.5]
     assert read("arm;y\nA;1.5\nB;1.234\n").y.tolist() == [1.5, 1.234]
     table = read('id,price,rate,y\n007,"$1,234.50",12%,NULL\n7,($3.00),0.5%,2\n')
     assert table.price.tolist() == [1234.5, -3]
