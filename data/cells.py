@@ -41,7 +41,11 @@ class Labels:
 
     def rows_of(self, name: str) -> NDArray[np.bool_]:
         *known, wanted = folded(pd.Series([*self.names, name.strip()]))
-        return self.codes == known.index(wanted) if wanted in known else np.zeros(len(self.codes), bool)
+        return (
+            self.codes == known.index(wanted)
+            if wanted in known
+            else np.zeros(len(self.codes), bool)
+        )
 
 
 def text(column: pd.Series) -> pd.Series:

@@ -73,8 +73,8 @@ def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     best = max(fits, key=lambda fit: fit.encoding == "utf_8", default=None)
     if best is None or "\0" in str(best)[:OPENING_CHARACTERS]:
         raise DataError(
-            f"{name} is not a table in UTF-8, UTF-16 or Windows-1252 text. If it is text in another "
-            "encoding, such as gbk, name that encoding."
+            f"{name} is not a table in UTF-8, UTF-16 or Windows-1252 text. If it is text in "
+            "another encoding, such as gbk, name that encoding."
         )
     return str(best), best.encoding
 
@@ -119,8 +119,9 @@ def _parse(body: pa.Buffer, name: str, separator: str, width: int, first_row: in
             separator == " " and 0 < len(cells) < width and any(cells)
         ):
             raise DataError(
-                f"In {name}, row {first_row + place:,} has {len(cells)} cells, but the table has {width} "
-                f"columns. A value that holds {separator!r}, or is empty, may need quotation marks."
+                f"In {name}, row {first_row + place:,} has {len(cells)} cells, but the table has "
+                f"{width} columns. A value that holds {separator!r}, or is empty, may need "
+                "quotation marks."
             )
         mended.append([cell.strip() for cell in cells[:width]] + [""] * (width - len(cells)))
     places = np.append(

@@ -13,7 +13,10 @@ from .cells import MISSING
 from .errors import DataError
 from .query import PROBE, Query
 
-IN_FULL = "Print the result in full, with duckdb -csv, psql --csv or .show(100, truncate=False), and paste it again."
+IN_FULL = (
+    "Print the result in full, with duckdb -csv, psql --csv or .show(100, truncate=False), and "
+    "paste it again."
+)
 MOST_CHARACTERS = 200_000
 
 
@@ -42,12 +45,14 @@ def read_paste(text: str, query: Query) -> Pasted:
     if query.blanks is None and any(blanks.values()):
         shares = ", ".join(f"{blanks[arm] / used[arm]:.1%} of the rows in {arm}" for arm in used)
         raise DataError(
-            f"The metric is NULL in {shares}. Say what a NULL means; if it is zero, run the new query."
+            f"The metric is NULL in {shares}. Say what a NULL means; if it is zero, run the new "
+            "query."
         )
     repeats = sum(used.values()) > sum(users.values())
     if repeats and not (query.rule or query.per or query.metric in query.yes_or_no):
         raise DataError(
-            "Some units have several rows. Choose how they become one value; unless it is their sum, run the new query."
+            "Some units have several rows. Choose how they become one value; unless it is their "
+            "sum, run the new query."
         )
 
     # A was-missing flag that is never raised is no covariate.
@@ -86,7 +91,8 @@ def read_paste(text: str, query: Query) -> Pasted:
 def _rows(text: str, query: Query) -> list[dict[str, str]]:
     if len(text) > MOST_CHARACTERS:
         raise DataError(
-            "That is far more than this query returns. Paste its few result rows, and not the table's."
+            "That is far more than this query returns. Paste its few result rows, and not the "
+            "table's."
         )
     lines = [line.strip() for line in text.splitlines()]
     at = next(
@@ -152,10 +158,12 @@ def _number(row: dict[str, str], column: str) -> float:
         value = float(row[column])
     except ValueError:
         raise DataError(
-            f"The cell {column} holds “{row[column][:40]}”, which is not a whole printed number. {IN_FULL}"
+            f"The cell {column} holds “{row[column][:40]}”, which is not a whole printed number. "
+            f"{IN_FULL}"
         ) from None
     if not math.isfinite(value):
         raise DataError(
-            f"The cell {column} is not finite. The table holds a NaN or an infinity: make those NULL."
+            f"The cell {column} is not finite. The table holds a NaN or an infinity: make those "
+            "NULL."
         )
     return value

@@ -66,7 +66,8 @@ class _Rows:
             different = len(self.arms.names)
         if different > limits.ARMS:
             raise DataError(
-                f"Column “{arm}” has over {limits.ARMS} different values, which is the limit for arms."
+                f"Column “{arm}” has over {limits.ARMS} different values, which is the limit for "
+                "arms."
             )
         self.drop(self.arms.codes < 0, "with no arm")
 
@@ -134,7 +135,10 @@ def _units(
         assumed = "Each row is taken as one user."
     else:
         units, in_two_arms = _group(rows, unit)
-        assumed = f"Each row is taken as {'an event or part' if units.repeat else 'the whole'} of one {unit}: {len(units.arm):,} in all."
+        assumed = (
+            f"Each row is taken as {'an event or part' if units.repeat else 'the whole'} of one "
+            f"{unit}: {len(units.arm):,} in all."
+        )
     metrics = {}
     for metric in roles.metrics:
         columns, blanks = row_values(rows.table, metric, rows.arms, interview)
@@ -201,7 +205,8 @@ def _totals(
         arrays["joined"] = periods(moments_in_time(rows.table[roles.joined], interview))
     return (
         arrays,
-        f"Each row is taken as the totals of its {column}, each counted once and converting at most once.",
+        f"Each row is taken as the totals of its {column}, each counted once and converting at "
+        "most once.",
     )
 
 
@@ -209,6 +214,7 @@ def _check_counts(column: pd.Series, counts: NDArray[np.float64], most: Any) -> 
     wrong = ~((counts >= 0) & (counts <= most) & (counts == np.round(counts)))
     if wrong.any():
         raise DataError(
-            f"{cells.locate(column, int(wrong.argmax()))}, which is not a count of that row's users. Totals "
-            "can only compare rates: an amount such as revenue needs a row a user, or a typed mean and SD."
+            f"{cells.locate(column, int(wrong.argmax()))}, which is not a count of that row's "
+            "users. Totals can only compare rates: an amount such as revenue needs a row a user, "
+            "or a typed mean and SD."
         )

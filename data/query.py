@@ -184,7 +184,10 @@ def _template(query: Query) -> str:
             "CASE WHEN raw_id IS NOT NULL AND MIN(raw_arm) <> MAX(raw_arm) THEN 1 ELSE 0 END"
         )
         missing = tuple(word for word in MISSING if word.isascii() and "\\" not in word)
-        unit_id = f", CASE WHEN {words('arm')} <> '' AND {words('unit')} NOT IN {missing} THEN TRIM(CAST(:unit AS TEXT)) END AS raw_id"
+        unit_id = (
+            f", CASE WHEN {words('arm')} <> '' AND {words('unit')} NOT IN {missing} THEN "
+            "TRIM(CAST(:unit AS TEXT)) END AS raw_id"
+        )
         grouping = "GROUP BY raw_id"
     else:
         row |= {"arm_key": "raw_arm", "torn": "0"}

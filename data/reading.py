@@ -114,7 +114,10 @@ def _combine(parts: Mapping[str, Callable[[], pd.DataFrame]], interview: Intervi
         except DataError as error:
             problems[name] = error
     if problems or len({frozenset(table.columns) for table in tables.values()}) > 1:
-        question = "These files or sheets do not share their columns, so they cannot be one arm each. Which one holds the test?"
+        question = (
+            "These files or sheets do not share their columns, so they cannot be one arm each. "
+            "Which one holds the test?"
+        )
         chosen = interview.ask("part", question, {name: name for name in parts})
         if chosen in problems:
             raise problems[chosen]

@@ -59,7 +59,10 @@ def randomised_unit(
     ]
     if not clusters:
         return roles.unit
-    question = f"Rows that share a value of “{clusters[0]}” nearly always share an arm too. What was the coin tossed for?"
+    question = (
+        f"Rows that share a value of “{clusters[0]}” nearly always share an arm too. What was the "
+        "coin tossed for?"
+    )
     options = {name: f"Each {name}" for name in clusters} | {
         EACH_ROW: f"Each {roles.unit or 'row'}"
     }

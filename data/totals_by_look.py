@@ -78,7 +78,8 @@ def read_looks(table: pd.DataFrame, columns: LookColumns, answers: Answers = Non
         times = moments_in_time(table[columns.time], interview)
         if len(np.unique(times)) < len(times):
             raise DataError(
-                f"“{columns.time}” repeats, so these rows hold several tests. Choose the columns that tell them apart."
+                f"“{columns.time}” repeats, so these rows hold several tests. Choose the columns "
+                "that tell them apart."
             )
         table = table.iloc[times.argsort()]
     numbered = np.array([numbers(table[name], interview) for name in names])
@@ -92,7 +93,10 @@ def read_looks(table: pd.DataFrame, columns: LookColumns, answers: Answers = Non
 
     if (falls := (np.diff(users) < 0).any(axis=0)).any():
         before, after = users.sum(axis=0)[falls.argmax() :][:2]
-        question = f"A running total cannot fall, but an arm's does, as the users go from {before:,.0f} to {after:,.0f}. Are these daily counts?"
+        question = (
+            f"A running total cannot fall, but an arm's does, as the users go from {before:,.0f} "
+            f"to {after:,.0f}. Are these daily counts?"
+        )
         options = {
             "daily": "Daily counts of new users: add them up",
             "running": "Running totals: skip a look that adds no users",

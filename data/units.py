@@ -47,7 +47,8 @@ def identify(column: pd.Series) -> NDArray[np.intp]:
     rounded = ids.str.fullmatch(r"\d[.,]?\d*[eE]\+\d+")
     if rounded.any():
         raise DataError(
-            f"{cells.locate(column, int(rounded.argmax()))}: a spreadsheet has rounded this id. Export the ids as text."
+            f"{cells.locate(column, int(rounded.argmax()))}: a spreadsheet has rounded this id. "
+            "Export the ids as text."
         )
     return pd.factorize(ids.mask(ids.str.lower().isin(cells.MISSING)))[0]
 
@@ -109,8 +110,8 @@ def covariate_values(
     kinds = cells.labels(column)
     if len(kinds.names) > limits.CATEGORIES:
         raise DataError(
-            f"Column “{column.name}” has {len(kinds.names):,} different values. A covariate must be "
-            f"numbers, or a category with at most {limits.CATEGORIES}."
+            f"Column “{column.name}” has {len(kinds.names):,} different values. A covariate must "
+            f"be numbers, or a category with at most {limits.CATEGORIES}."
         )
     present, rows = np.unique(kinds.codes, return_counts=True)
     marked = np.delete(present, rows.argmax()) if len(present) > 1 else present

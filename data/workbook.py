@@ -40,8 +40,8 @@ def _check_declared_sizes(archive: zipfile.ZipFile, name: str) -> None:
             limits.check(name, columns=columns)
             if columns * int(found[2]) > max(member.file_size, 10**6):
                 raise DataError(
-                    f"A sheet of {name} reaches {(found[1] + found[2]).decode()}, but is mostly empty. "
-                    "Delete the stray cells, or save the table as CSV."
+                    f"A sheet of {name} reaches {(found[1] + found[2]).decode()}, but is mostly "
+                    "empty. Delete the stray cells, or save the table as CSV."
                 )
 
 

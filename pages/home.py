@@ -77,9 +77,10 @@ QUESTIONS = [
 st.title("A/B Playground", anchor=False)
 st.header("Faster A/B tests that stay honest", anchor=False)
 st.markdown(
-    f"Every lesson works on one experiment, **checkout_v2**. For two weeks, a tea shop's app showed "
-    f"{len(checkout_results.treated()):,} users either the old checkout (A) or a one-page checkout (B), by the toss "
-    "of a coin. Did more of them order? The data are simulated, so you can hold each method up against the truth."
+    "Every lesson works on one experiment, **checkout_v2**. For two weeks, a tea shop's app "
+    f"showed {len(checkout_results.treated()):,} users either the old checkout (A) or a one-page "
+    "checkout (B), by the toss of a coin. Did more of them order? The data are simulated, so you "
+    "can hold each method up against the truth."
 )
 for column, (question, picture, promise, page, invitation) in zip(
     st.columns(3, border=True), QUESTIONS, strict=True
@@ -100,6 +101,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.page_link("plan.py", label="Plan your own test", icon=":material/arrow_forward:")
     st.page_link("analyse.py", label="Analyse your own data", icon=":material/arrow_forward:")
 st.caption(
-    "The app follows chapter 22, “Faster, Smarter Tests”. That chapter's file is not public, so ours "
-    "is simulated, with a draw chosen to tell the same story."
+    "The app follows chapter 22, “Faster, Smarter Tests”. That chapter's file is not public, so "
+    "ours is simulated, with a draw chosen to tell the same story."
 )

@@ -39,8 +39,8 @@ def cap(y: ArrayLike, quantile: float = 0.99) -> Capped:
         among = " of the non-zero values, because that of all values is 0"
     count = (y > limit[..., None]).sum(axis=-1)
     note = (
-        f"Capped {np.max(count):,} value(s) at {np.max(limit):,.6g}, the P{100 * quantile:g}{among}. "
-        "Any effect above the cap is left out."
+        f"Capped {np.max(count):,} value(s) at {np.max(limit):,.6g}, the "
+        f"P{100 * quantile:g}{among}. Any effect above the cap is left out."
     )
     return Capped(np.minimum(y, limit[..., None]), limit, count, (note,) if y.ndim == 1 else ())
 

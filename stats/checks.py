@@ -41,7 +41,8 @@ def sample_ratio(users: ArrayLike, planned: ArrayLike | Literal["equal"] | None 
         or not counts.any()
     ):
         raise StatsError(
-            f"The planned split needs a share above 0 for each of {len(counts)} arms, and the arms need users."
+            f"The planned split needs a share above 0 for each of {len(counts)} arms, and the "
+            "arms need users."
         )
     shares = shares / shares.sum()
     pvalue = _chi_square(counts, counts.sum() * shares, len(counts) - 1)
@@ -50,7 +51,8 @@ def sample_ratio(users: ArrayLike, planned: ArrayLike | Literal["equal"] | None 
         pvalue,
         "A coin could do that.",
         "That is unusual for a coin. Check how users were assigned and logged.",
-        "A coin would hardly ever do that: users were lost or misassigned, or the planned split was another.",
+        "A coin would hardly ever do that: users were lost or misassigned, or the planned split "
+        "was another.",
     )
     return Check(
         SAMPLE_RATIO, status, f"The arms have {found}, against a plan of {plan}. {meaning}", pvalue
@@ -76,7 +78,8 @@ def split_over_time(users: ArrayLike) -> Check:
     status, message = _grade(
         pvalue,
         f"The arms' shares held over {len(periods)} periods.",
-        "The arms' shares moved more than a coin usually moves them. Check for a change in the split.",
+        "The arms' shares moved more than a coin usually moves them. Check for a change in the "
+        "split.",
         "The split changed during the test, so the arms hold users from different times, and a gap "
         "between them may be the calendar's. Analyse a period with one split.",
     )

@@ -52,7 +52,10 @@ def weigh(name: str, metric: Measured, arm: str, options: Options) -> tuple[Find
             compare_moments(a.select(0), b.select(0))
         if too_few_events(a, b, metric.binary, values):
             test = "Fisher's exact test" if metric.binary else "reshuffling the arms"
-            message = f"{label} has too few events, or is too skewed, for a normal interval. Its verdict is from {test}, unadjusted."
+            message = (
+                f"{label} has too few events, or is too skewed, for a normal interval. Its "
+                f"verdict is from {test}, unadjusted."
+            )
             return _exact(finding, values), [Check(EVENTS, "caution", message)]
         finding = _normal(finding, a, b, metric.per_arm, options)
     except StatsError as error:

@@ -38,13 +38,15 @@ class Planned:
         kept = growing_looks(earlier)
         if kept and earlier[kept[-1]] > now:
             raise StatsError(
-                "There are fewer users now than at an earlier look, so this look is skipped. Check the counts."
+                "There are fewer users now than at an earlier look, so this look is skipped. "
+                "Check the counts."
             )
         if kept and earlier[kept[-1]] == now:
             kept.pop()  # The same look, read again.
         if kept and earlier[kept[-1]] >= THE_END:
             raise StatsError(
-                "An earlier look had reached the planned size. It was the last, and its verdict stands."
+                "An earlier look had reached the planned size. It was the last, and its verdict "
+                "stands."
             )
         # Looks too close to integrate are moved a hair apart, rather than left without a verdict.
         information = [

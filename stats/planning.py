@@ -89,7 +89,8 @@ class Design:
         while (looks := math.ceil(design.users(mde) / users)) > design.looks:
             if looks > MOST_PLANNED_LOOKS:
                 raise StatsError(
-                    f"That needs {looks:,} looks or more, and the limit is {MOST_PLANNED_LOOKS}. Look less often, or plan for a larger effect."
+                    f"That needs {looks:,} looks or more, and the limit is {MOST_PLANNED_LOOKS}. "
+                    "Look less often, or plan for a larger effect."
                 )
             design = replace(design, looks=looks)
         return design

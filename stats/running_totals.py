@@ -67,9 +67,12 @@ def follow_totals(
         raise StatsError(f"There are {rows:,} looks, and the limit is {MOST_LOOKS:,}.")
     pairs = [(a[row], b[row]) for row in range(rows)]
     testable = [
-        row for row, (x, y) in enumerate(pairs)
-        if min(x.count, y.count) > 1 and (x.varies | y.varies)[0] and not too_few_events(x, y, binary)
-    ]  # fmt: skip
+        row
+        for row, (x, y) in enumerate(pairs)
+        if min(x.count, y.count) > 1
+        and (x.varies | y.varies)[0]
+        and not too_few_events(x, y, binary)
+    ]
     everyone = sizes.sum(axis=0)
     size = plan.users if isinstance(plan, Planned) else 2 * everyone.max() + 1
     looks = [testable[index] for index in growing_looks(everyone[testable] / size)]
@@ -104,7 +107,8 @@ def follow_totals(
         )
     at_that_look = Measured(dict(zip(names, pairs[looks[decided]], strict=True)), binary)
     skipped = (
-        f"{rows - len(looks):,} of {rows:,} looks were skipped: they add no users, have too few events, or come after the planned end.",
+        f"{rows - len(looks):,} of {rows:,} looks were skipped: they add no users, have too few "
+        "events, or come after the planned end.",
     )
     analysis = analyse_summaries({METRIC: at_that_look}, options)
     return Series(

@@ -26,7 +26,8 @@ def post_stratify(
     users = np.bincount(2 * stratum + treated, minlength=2 * len(names))
     if users.size and users.min() < 2:
         raise StatsError(
-            f"Category {names[users.argmin() // 2]} has under 2 users in an arm. Merge it with another."
+            f"Category {names[users.argmin() // 2]} has under 2 users in an arm. Merge it with "
+            "another."
         )
     marks = [stratum == number for number in range(1, len(names))]
     return compare_moments(

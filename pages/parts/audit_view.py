@@ -33,9 +33,13 @@ def draw(audit: stats.Audit, alpha: float = 0.05, diagnosis: str = "") -> None:
     if rate.low <= alpha <= rate.high:
         verdict = f"The false alarms are within luck of the promised {promised}."
     else:
-        verdict = f"The false alarms are {'above' if rate.value > alpha else 'below'} the promised {promised}, by more than the margin."
+        verdict = (
+            f"The false alarms are {'above' if rate.value > alpha else 'below'} the promised "
+            f"{promised}, by more than the margin."
+        )
     show.answer(
-        f"{verdict} {diagnosis} An audit reshuffles units, so it cannot find a bad split, a late covariate, or repeated users who have no id.",
+        f"{verdict} {diagnosis} An audit reshuffles units, so it cannot find a bad split, a late "
+        "covariate, or repeated users who have no id.",
         Headline(
             "False alarms", formats.simulated(rate), f"in {rate.trials:,} reshuffles", "A/A audit"
         ),

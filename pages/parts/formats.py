@@ -70,7 +70,10 @@ def interval(low: float, high: float, style: Format = lift) -> str:
 
 
 def estimate(result: Estimate, style: Format = lift) -> str:
-    return f"{style(result.value)} ({interval(result.low, result.high, style).removesuffix(' points')})"
+    return (
+        f"{style(result.value)} "
+        f"({interval(result.low, result.high, style).removesuffix(' points')})"
+    )
 
 
 def simulated(rate: Rate) -> str:

@@ -60,7 +60,8 @@ def html(analysis: stats.Analysis, account: Sequence[str], code: str) -> str:
     ]
     parts += ["<h2>Settings</h2>", markup.table("Settings", ["Setting", "Value"], settings)]
     parts.append(
-        "<p>θ has a slope for each covariate in order, with one more for a was-missing flag, and one for each value of a category but its commonest.</p>"
+        "<p>θ has a slope for each covariate in order, with one more for a was-missing flag, and "
+        "one for each value of a category but its commonest.</p>"
     )
     parts += ["<h2>Python that reproduces this</h2>", f"<pre>{escape(code)}</pre>"]
     head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>A/B test report</title><style>{STYLE}</style>'

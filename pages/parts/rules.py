@@ -60,7 +60,10 @@ class Settings:
 
     def code(self, rule: str, looks: int) -> str:
         if rule == ALWAYS_VALID:
-            return f"stats.always_valid_boundary({looks}, {self.tau * self.mde:.6f}, alpha={self.alpha})"
+            return (
+                f"stats.always_valid_boundary({looks}, {self.tau * self.mde:.6f}, "
+                f"alpha={self.alpha})"
+            )
         return f'stats.boundary({looks}, "{self.plan(rule)}", alpha={self.alpha})'
 
 

@@ -44,7 +44,10 @@ def lead(finding: Finding, analysis: Analysis) -> str:
             f"No evidence that arms {finding.arm} and {finding.control} differ on {finding.metric}."
         )
     opening = "Stop: arm" if finding.interim and not finding.interim.last else "Arm"
-    return f"{opening} {finding.arm} is {finding.outcome} than arm {finding.control} on {finding.metric}."
+    return (
+        f"{opening} {finding.arm} is {finding.outcome} than arm {finding.control} on "
+        f"{finding.metric}."
+    )
 
 
 def sentence(finding: Finding, analysis: Analysis) -> str:
@@ -53,7 +56,10 @@ def sentence(finding: Finding, analysis: Analysis) -> str:
         return f"Arm {finding.arm} against arm {finding.control}: {finding.problem}"
     if analysis.failed:
         names = " and ".join(dict.fromkeys(check.name.lower() for check in analysis.failed))
-        return f"The check on {names} failed, so a gap between arms {finding.arm} and {finding.control} need not be the change's doing."
+        return (
+            f"The check on {names} failed, so a gap between arms {finding.arm} and "
+            f"{finding.control} need not be the change's doing."
+        )
     control, treatment = (level(finding, mean) for mean in finding.means)
     seen = f"Arm {finding.arm} has {treatment}, against {control} for arm {finding.control}"
     seen += "." if finding.higher_is_better else ", and lower is better."
@@ -61,7 +67,10 @@ def sentence(finding: Finding, analysis: Analysis) -> str:
         return f"{seen} {_at_a_look(finding, finding.interim)}"
     p = formats.p(finding.pvalue)
     if finding.family > 1:
-        p += f"; after Holm's correction for {finding.family} comparisons, {formats.p(finding.corrected)}"
+        p += (
+            f"; after Holm's correction for {finding.family} comparisons, "
+            f"{formats.p(finding.corrected)}"
+        )
     if not finding.decisive:
         return f"{seen} By {METHODS[finding.method]}, {p}."
     result = finding.decisive
@@ -72,7 +81,10 @@ def sentence(finding: Finding, analysis: Analysis) -> str:
         if finding.outcome == "no evidence"
         else ""
     )
-    return f"{seen} {opening} difference is {formats.estimate(result.difference, gap_style(finding))}{lift}; {p}.{doubt}"
+    return (
+        f"{seen} {opening} difference is "
+        f"{formats.estimate(result.difference, gap_style(finding))}{lift}; {p}.{doubt}"
+    )
 
 
 def _at_a_look(finding: Finding, look: stats.Interim) -> str:
@@ -82,14 +94,18 @@ def _at_a_look(finding: Finding, look: stats.Interim) -> str:
     )
     if math.isinf(look.line):
         return "The test cannot stop at this look."
-    text = f"z = {formats.decimal(look.z, 3)} is {'beyond' if look.crossed else 'within'} {kind} of ±{look.line:.3f}."
+    text = (
+        f"z = {formats.decimal(look.z, 3)} is {'beyond' if look.crossed else 'within'} {kind} of "
+        f"±{look.line:.3f}."
+    )
     if finding.family > 1:
         text += f" The line shares α between {finding.family} comparisons."
     if look.after:
         after = look.after
         text += (
-            f" The naive difference is {style(after.naive)}. Allowing for the looks, the median-unbiased one is "
-            f"{style(after.value)} ({formats.interval(after.low, after.high, style)}; {formats.p(after.pvalue)})."
+            f" The naive difference is {style(after.naive)}. Allowing for the looks, the "
+            f"median-unbiased one is {style(after.value)} "
+            f"({formats.interval(after.low, after.high, style)}; {formats.p(after.pvalue)})."
         )
     elif math.isfinite(look.low):
         name = "Allowing for the looks," if look.boundary else "By the always-valid interval,"
@@ -114,8 +130,9 @@ def bayesian(finding: Finding) -> str:
         return formats.loss(value) if finding.binary else formats.number(value, 3)
 
     return (
-        f"With {finding.prior}, the chance that arm {finding.arm} is better than arm {finding.control} on {finding.metric} is "
-        f"{formats.chance(belief.chance_b_better)}. The expected loss is {loss(belief.loss_b)} for choosing arm {finding.arm}, and "
+        f"With {finding.prior}, the chance that arm {finding.arm} is better than arm "
+        f"{finding.control} on {finding.metric} is {formats.chance(belief.chance_b_better)}. The "
+        f"expected loss is {loss(belief.loss_b)} for choosing arm {finding.arm}, and "
         f"{loss(belief.loss_a)} for choosing arm {finding.control}. {' '.join(belief.notes)}"
     ).strip()
 

@@ -20,5 +20,6 @@ def run(rows=100_000_000):
         )
         printed = connection.sql(data.write_query(query, "duckdb")).df().to_csv(index=False)
         print(
-            f"{meaning}: {time.perf_counter() - start:.1f} s. {data.read_paste(printed, query).account}"
+            f"{meaning}: {time.perf_counter() - start:.1f} s. "
+            f"{data.read_paste(printed, query).account}"
         )

@@ -75,7 +75,8 @@ def picture(page):
     settle(page)
     return page.eval_on_selector_all(
         f"{CHART} .role-mark > *",
-        "marks => marks.map(m => [m.getAttribute('d'), m.getAttribute('transform'), m.textContent].join())",
+        "marks => marks.map(m => [m.getAttribute('d'), m.getAttribute('transform'), "
+        "m.textContent].join())",
     )
 
 

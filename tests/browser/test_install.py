@@ -29,7 +29,10 @@ def test_the_installed_command_and_package(page, tmp_path):
     (tmp_path / "data.py").write_text("raise SystemExit('A file in the folder shadowed the app.')")
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
 
-    notebook = "import sys; from abplayground import data, stats; data.checkout_v2(); assert 'streamlit' not in sys.modules"
+    notebook = (
+        "import sys; from abplayground import data, stats; data.checkout_v2(); assert "
+        "'streamlit' not in sys.modules"
+    )
     subprocess.run([sys.executable, "-c", notebook], check=True, **elsewhere)
     with (
         (tmp_path / "log").open("w") as log,

@@ -69,7 +69,8 @@ def test_a_link_lands_on_the_settings_that_it_names(page, url, link):
     for key, value in named.items():
         control = page.locator(f".st-key-{key}")
         chosen = control.locator(
-            "[aria-checked=true], [aria-pressed=true], label:has(:checked), [data-testid=stSliderThumbValue]"
+            "[aria-checked=true], [aria-pressed=true], label:has(:checked), "
+            "[data-testid=stSliderThumbValue]"
         )
         shown = [
             *chosen.all_inner_texts(),
@@ -84,12 +85,16 @@ def test_a_link_lands_on_the_settings_that_it_names(page, url, link):
 @pytest.mark.parametrize(
     "link",
     [
-        "cuped?step=&theta=nan", "cuped?step=Nowhere&theta=-4", "sequential?looks=1e9&rule=%3Cb%3E&seed=x&tests=",
+        "cuped?step=&theta=nan",
+        "cuped?step=Nowhere&theta=-4",
+        "sequential?looks=1e9&rule=%3Cb%3E&seed=x&tests=",
         "bayesian?step=A+wrong+choice&counts=Typed&users_a=-1&beta=My+own&prior_yes=nan",
-        "plan?rate=nan&weekly=0&mde=inf&start=never&looks=", "practice?seed=0.5&step=", "teach?step=9",
+        "plan?rate=nan&weekly=0&mde=inf&start=never&looks=",
+        "practice?seed=0.5&step=",
+        "teach?step=9",
         "analyse?source=Typed+numbers&share=true&users_a=x&plan_users=nan&plan_looks=4&plan_alpha=0.05&plan_share=50&plan_line=obf",
     ],
-)  # fmt: skip
+)
 def test_a_link_with_a_bad_value_gives_a_working_page(page, url, link):
     visit(page, f"{url}/{link}")
     assert picture(page) or "planned end" in text(page)

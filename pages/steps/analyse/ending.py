@@ -45,7 +45,8 @@ def ask(*, looks_known: bool = False) -> Ending | None:
     )
     if answer is None:
         show.say(
-            "The answer depends on this: a line that is right for one look is too easy for several.",
+            "The answer depends on this: a line that is right for one look is too easy for "
+            "several.",
             "caution",
         )
         return None
@@ -54,8 +55,11 @@ def ask(*, looks_known: bool = False) -> Ending | None:
     if answer == UNPLANNED:
         mde = st.number_input(
             "Your MDE, in the primary metric's units (one point of a rate is 0.01)",
-            value=None, format="%g", help=define("MDE", "always-valid p-value") + "\n\nKeep the same value at every look.", **fields.kept("mde"),
-        )  # fmt: skip
+            value=None,
+            format="%g",
+            help=define("MDE", "always-valid p-value") + "\n\nKeep the same value at every look.",
+            **fields.kept("mde"),
+        )
         return None if mde is None else Ending(stats.Unplanned(mde))
     return _planned(ended=answer == AFTER_LOOKS, looks_known=looks_known)
 
@@ -65,9 +69,19 @@ def _planned(*, ended: bool, looks_known: bool) -> Ending | None:
     users = size.number_input(
         "Planned users, in all arms", 1, 10**12, None, **fields.kept("planned_users")
     )
-    typed = "" if looks_known else earlier_looks.text_input(
-        "Users at each earlier look", placeholder="10,000; 21,500", help="Separate the looks with semicolons. Count every look at which you might have stopped.", **fields.kept("earlier"),
-    )  # fmt: skip
+    typed = (
+        ""
+        if looks_known
+        else earlier_looks.text_input(
+            "Users at each earlier look",
+            placeholder="10,000; 21,500",
+            help=(
+                "Separate the looks with semicolons. Count every look at which you might have "
+                "stopped."
+            ),
+            **fields.kept("earlier"),
+        )
+    )
     with line:
         plan = PLANS[
             fields.select("Line", "line", list(PLANS), next(iter(PLANS))) or next(iter(PLANS))

@@ -76,7 +76,8 @@ def reading_code() -> list[str]:
     return [
         "from pathlib import Path",
         "",
-        f"table = data.read_text({{name: Path(name).read_bytes() for name in {list(me.names)!r}}}{how})",
+        "table = "
+        f"data.read_text({{name: Path(name).read_bytes() for name in {list(me.names)!r}}}{how})",
     ]
 
 
@@ -102,8 +103,11 @@ def _options(
         )
         model = st.toggle(
             "Adjust by MLRATE, with gradient boosting on the covariates, in place of CUPED",
-            help=define("MLRATE"), disabled=not sample.covariates, wrap=True, **fields.kept(f"mlrate{scope}"),
-        )  # fmt: skip
+            help=define("MLRATE"),
+            disabled=not sample.covariates,
+            wrap=True,
+            **fields.kept(f"mlrate{scope}"),
+        )
     return replace(options, cap=cap), model and bool(sample.covariates)
 
 
@@ -118,5 +122,8 @@ def _audit(sample: stats.Sample, analysis: stats.Analysis, settings: object) -> 
     except stats.StatsError as error:
         show.say(str(error), "failed")
         return
-    scope = f"This audits the one-look normal test of the primary metric and the first treatment, on up to {stats.MOST_AUDITED:,} units."
+    scope = (
+        "This audits the one-look normal test of the primary metric and the first treatment, on "
+        f"up to {stats.MOST_AUDITED:,} units."
+    )
     audit_view.draw(audit, analysis.options.alpha, scope)

@@ -39,8 +39,10 @@ def draw(prepared: data.Prepared) -> None:
     st.subheader("What CUPED would give you", anchor=False)
     show.aside(f"{prepared.account} {prepared.assumed} {' '.join(prepared.notes)}")
     show.say(
-        f"With {'all of these covariates' if best == TOGETHER else best}, CUPED would cut the variance of {name} by about {formats.share(cuts[best], 0)}: "
-        f"a test on these {users:,} users would be as precise with {saved(cuts[best])} fewer. That holds only if the covariates come from before the metric's period."
+        f"With {'all of these covariates' if best == TOGETHER else best}, CUPED would cut the "
+        f"variance of {name} by about {formats.share(cuts[best], 0)}: a test on these {users:,} "
+        f"users would be as precise with {saved(cuts[best])} fewer. That holds only if the "
+        "covariates come from before the metric's period."
     )
     rows = [(markup.shorten(each, 30), cut, ADJUSTED) for each, cut in cuts.items()]
     plots.bars(rows, Axis("Variance cut", 0, 1, PERCENT), formats.share, height=70 + 46 * len(rows))
@@ -53,7 +55,8 @@ def draw(prepared: data.Prepared) -> None:
         ],
     )
     show.aside(
-        "Where the two rhos differ, a few very large users decide the first, and the gain will vary from test to test."
+        "Where the two rhos differ, a few very large users decide the first, and the gain will "
+        "vary from test to test."
     )
 
 

@@ -43,7 +43,8 @@ def adopt() -> None:
             ending=ending.PLANNED,
         )
     show.say(
-        f"{users:,.0f} users, {share:g}% of them in B; {looks:g} equal look(s); {line}; α = {level}.",
+        f"{users:,.0f} users, {share:g}% of them in B; {looks:g} equal look(s); {line}; α = "
+        f"{level}.",
         "aside",
         "Your plan:",
     )

@@ -21,7 +21,8 @@ ARMS = ("A", TREATMENT)
 
 def draw() -> None:
     st.markdown(
-        "One row for each look, with both arms' users so far, and their conversions or their means and variances."
+        "One row for each look, with both arms' users so far, and their conversions or their "
+        "means and variances."
     )
     table = upload.table_in_use(example=False)
     if table is None or (chosen := _columns(table)) is None:
@@ -46,7 +47,10 @@ def draw() -> None:
     except stats.StatsError as error:
         show.say(str(error), "failed")
         return
-    at = f"look {series.looks[series.decided] + 1} of {looks.users.shape[1]}, with {formats.count(series.users[series.decided])} users"
+    at = (
+        f"look {series.looks[series.decided] + 1} of {looks.users.shape[1]}, with "
+        f"{formats.count(series.users[series.decided])} users"
+    )
     account = [
         f"Each row is taken as the running totals at one look. This verdict is from {at}.",
         *looks.notes,
@@ -63,7 +67,8 @@ def draw() -> None:
         *file_route.reading_code(),
         f"looks = data.read_looks(table, {exports.literal(chosen)}, answers={answers!r})",
         f"options = {exports.literal(options)}",
-        "analysis = stats.follow_totals(looks.users, looks.values, looks.variances, options).analysis",
+        "analysis = stats.follow_totals(looks.users, looks.values, looks.variances, "
+        "options).analysis",
     )
     answer.hand_on(series.analysis, account, code)
 

@@ -82,11 +82,15 @@ def _has_covariate(typed: dict[str, dict[str, float]]) -> bool:
     if any(value is None for values in typed.values() for value in values.values()):
         reason = "CUPED needs each arm's own covariate mean and SD, and its rho."
     elif typed["A"]["x_mean"] == typed["B"]["x_mean"]:
-        reason = "Both arms have the same covariate mean. CUPED needs each arm's own, to enough digits to differ."
+        reason = (
+            "Both arms have the same covariate mean. CUPED needs each arm's own, to enough "
+            "digits to differ."
+        )
     else:
         return True
     show.say(
-        f"{reason} Without the gap between the arms' means, it would narrow the interval and not correct the estimate.",
+        f"{reason} Without the gap between the arms' means, it would narrow the interval and not "
+        "correct the estimate.",
         "caution",
         "The answer is the plain one.",
     )

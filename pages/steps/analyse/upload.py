@@ -35,7 +35,10 @@ def table_in_use(*, example: bool) -> pd.DataFrame | None:
         _read(me)
     with st.container(horizontal=True, vertical_alignment="center"):
         if me.table is not None:
-            size = f"{formats.plural(len(me.table), 'row')}, {formats.plural(me.table.shape[1], 'column')}"
+            size = (
+                f"{formats.plural(len(me.table), 'row')}, "
+                f"{formats.plural(me.table.shape[1], 'column')}"
+            )
             show.say(f"{', '.join(me.names)} ({size})", "aside", "In use:")
             st.button("Remove the file", on_click=me.forget, size="small")
         elif example:

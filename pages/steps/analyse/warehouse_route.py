@@ -17,7 +17,8 @@ IF_IT_MATTERS = "Ask me if it matters"
 
 def draw() -> None:
     st.markdown(
-        "Name your table and its columns, run the query where the data live, and paste its few rows back. No user's row leaves your warehouse."
+        "Name your table and its columns, run the query where the data live, and paste its few "
+        "rows back. No user's row leaves your warehouse."
     )
     dialect, query = _query()
     try:
@@ -60,7 +61,8 @@ def draw() -> None:
             replace(options, looks=end.looks),
             [
                 result.account,
-                "Aggregates cannot give the A/A audit, a cap, a model, or the check on one user's sway.",
+                "Aggregates cannot give the A/A audit, a cap, a model, or the check on one "
+                "user's sway.",
             ],
             covariates=result.covariates,
             users=result.users,

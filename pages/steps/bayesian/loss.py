@@ -109,7 +109,8 @@ def _chart(a: stats.Beta, b: stats.Beta) -> None:
         )
     chart.area(grid, height, BELIEF, tip=text)
     chart.show(
-        f"The posteriors of two rates: A near {formats.share(a.mean)}, and B near {formats.share(b.mean)}."
+        f"The posteriors of two rates: A near {formats.share(a.mean)}, and B near "
+        f"{formats.share(b.mean)}."
     )
 
 
@@ -124,17 +125,19 @@ def _meaning(posterior: stats.Posterior) -> str:
         else ("A", 1 - posterior.chance_b_better)
     )
     return (
-        f"{safer} is the safer choice. The chance that it is the wrong one is {formats.chance(1 - right)}; weighed by how "
-        f"wrong it would be, that costs {formats.loss(min(posterior.loss_a, posterior.loss_b))}. "
-        "Decide before the test how large a loss you can ignore."
+        f"{safer} is the safer choice. The chance that it is the wrong one is "
+        f"{formats.chance(1 - right)}; weighed by how wrong it would be, that costs "
+        f"{formats.loss(min(posterior.loss_a, posterior.loss_b))}. Decide before the test how "
+        "large a loss you can ignore."
     )
 
 
 STEP = lesson.Step(
     "A wrong choice",
     "What does a wrong choice cost?",
-    "Each curve is where an arm's true rate may lie. Where they overlap, you could pick the worse "
-    "arm. The **expected loss** is the conversion that a choice gives up, averaged over every possibility.",
+    "Each curve is where an arm's true rate may lie. Where they overlap, you could pick the "
+    "worse arm. The **expected loss** is the conversion that a choice gives up, averaged over "
+    "every possibility.",
     draw,
     ["expected loss", "points", "beta prior"],
 )

@@ -73,7 +73,8 @@ def draw() -> None:
         chart.dots(looks, rate, MISLEADING, size=260, shape="diamond")
         chart.label(looks, rate, formats.share(rate), MISLEADING, align="center", dy=-18)
         chart.show(
-            f"False wins climb from {formats.share(rates[0])} at one look to {formats.share(rates[-1])} at {MOST_LOOKS}."
+            f"False wins climb from {formats.share(rates[0])} at one look to "
+            f"{formats.share(rates[-1])} at {MOST_LOOKS}."
         )
         against = (
             "as many as"
@@ -83,9 +84,10 @@ def draw() -> None:
             else "fewer than"
         )
         show.answer(
-            f"B is no better, yet with {formats.plural(looks, 'look')} this rule ships it in {formats.share(rate)} of tests: "
-            f"{against} a two-sided test's 2.5%. Each posterior is a fair summary of its data under its prior, "
-            "but every extra look is another chance to catch a lucky one.",
+            f"B is no better, yet with {formats.plural(looks, 'look')} this rule ships it in "
+            f"{formats.share(rate)} of tests: {against} a two-sided test's 2.5%. Each posterior "
+            "is a fair summary of its data under its prior, but every extra look is another "
+            "chance to catch a lucky one.",
             Headline(
                 f"False wins, {formats.plural(looks, 'look')}",
                 formats.share(rate),
@@ -98,7 +100,8 @@ def draw() -> None:
             ),
         )
     line = (
-        f"stats.line_for_loss({threshold:g}, [{_final_se():.8f} * ({looks} / k) ** 0.5 for k in range(1, {looks + 1})])"
+        f"stats.line_for_loss({threshold:g}, [{_final_se():.8f} * ({looks} / k) ** 0.5 for k in "
+        f"range(1, {looks + 1})])"
         if by_loss
         else f"stats.line_for_chance({threshold})"
     )

@@ -112,20 +112,23 @@ def _meaning(posterior: stats.Posterior, lift: stats.Estimate, width: float, use
     pull = (
         "A flat prior leaves that as it is."
         if math.isinf(width)
-        else f"The prior pulls that {formats.share(1 - posterior.median / lift.value, 0)} of the way to zero, to {formats.lift(posterior.median)}."
+        else (
+            f"The prior pulls that {formats.share(1 - posterior.median / lift.value, 0)} of the "
+            f"way to zero, to {formats.lift(posterior.median)}."
+        )
     )
     return (
         f"On their own, {users:,} users say {formats.lift(lift.value)}. {pull} The chance answers "
-        "“given this prior and these data, is B better?” The p-value answers “if nothing changed, how often "
-        "would a gap be this large?”"
+        "“given this prior and these data, is B better?” The p-value answers “if nothing "
+        "changed, how often would a gap be this large?”"
     )
 
 
 STEP = lesson.Step(
     "Prior to posterior",
     "What is the chance that B is better?",
-    "The **prior** is what you believed about the lift before the test. The data update it into the "
-    "**posterior**. Most changes do little, so a sceptical prior is narrow and sits on zero.",
+    "The **prior** is what you believed about the lift before the test. The data update it into "
+    "the **posterior**. Most changes do little, so a sceptical prior is narrow and sits on zero.",
     draw,
     ["Bayesian", "prior", "posterior", "credible interval"],
 )

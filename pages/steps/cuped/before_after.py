@@ -96,17 +96,29 @@ def _meaning(plain: stats.Comparison, adjusted: stats.Comparison, covariate: str
     if not adjusted.theta.any():
         gain = "Every one of these users has zero earlier visits, so CUPED changes nothing."
     elif covariate == "noise":
-        gain = "Noise predicts nothing, so θ is near zero: a useless covariate gains nothing, and costs next to nothing."
+        gain = (
+            "Noise predicts nothing, so θ is near zero: a useless covariate gains nothing, and "
+            "costs next to nothing."
+        )
     elif cut < 0.02:
-        gain = "Without a history, only city, platform and signup date are left, and they predict very little."
+        gain = (
+            "Without a history, only city, platform and signup date are left, and they predict "
+            "very little."
+        )
     else:
         narrower = formats.share(1 - adjusted.require_lift().se / plain.require_lift().se)
-        gain = f"The past explains {formats.share(cut)} of the variance, so the interval is {narrower} narrower."
+        gain = (
+            f"The past explains {formats.share(cut)} of the variance, so the interval is "
+            f"{narrower} narrower."
+        )
     clear = [result.difference.low > 0 for result in (plain, adjusted)]
     if all(clear):
         return f"{gain} Both intervals lie above zero: B is ahead."
     if any(clear):
-        return f"{gain} Only the {'plain' if clear[0] else 'CUPED'} interval clears zero, so it matters which one was planned."
+        return (
+            f"{gain} Only the {'plain' if clear[0] else 'CUPED'} interval clears zero, so it "
+            "matters which one was planned."
+        )
     return (
         f"{gain} Both intervals include zero: these users alone give no evidence of a difference."
     )
@@ -115,8 +127,9 @@ def _meaning(plain: stats.Comparison, adjusted: stats.Comparison, covariate: str
 STEP = lesson.Step(
     "Before and after",
     "When does CUPED help, and by how much?",
-    "The gain depends on how well the covariate predicts the metric. Each line is a **95% interval** "
-    "for the **lift**: B's gain as a percentage of A. A shorter line is a surer answer.",
+    "The gain depends on how well the covariate predicts the metric. Each line is a **95% "
+    "interval** for the **lift**: B's gain as a percentage of A. A shorter line is a surer "
+    "answer.",
     draw,
     ["confidence interval", "lift", "correlation (rho, ρ)", "variance"],
 )

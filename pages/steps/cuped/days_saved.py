@@ -47,16 +47,20 @@ def draw() -> None:
         chart.name_lines([(plain[-1], "Plain", PLAIN), (adjusted[-1], "CUPED", ADJUSTED)])
         chart.upright(day, ADJUSTED, dash="dotted", text=f"Day {day:.1f}")
         chart.show(
-            f"Both intervals narrow by the day. CUPED reaches the plain final width on day {day:.1f}."
+            "Both intervals narrow by the day. CUPED reaches the plain final width on day "
+            f"{day:.1f}."
         )
         advice = (
             "Plan that gain in from the start, as fewer users or a smaller effect to find."
             if saved >= 2
-            else "That is too little to shorten a test that runs in whole weeks, so take it as a sharper answer."
+            else (
+                "That is too little to shorten a test that runs in whole weeks, so take it as a "
+                "sharper answer."
+            )
         )
         show.answer(
-            f"For {checkout_results.METRIC_NAMES[metric]}, CUPED is as precise after {day:.1f} days "
-            f"as the plain test is after 14. {advice}",
+            f"For {checkout_results.METRIC_NAMES[metric]}, CUPED is as precise after {day:.1f} "
+            f"days as the plain test is after 14. {advice}",
             Headline("Days saved", f"{saved:.1f}", "of 14"),
             Headline("Narrower on day 14 by", formats.share(1 - adjusted[-1] / plain[-1])),
         )

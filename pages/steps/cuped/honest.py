@@ -101,7 +101,8 @@ def _once(rows: list[Row], truth: float) -> None:
         else "Every interval holds the truth this time."
     )
     show.answer(
-        f"{outcome} One rerun cannot tell luck from a fault: an honest interval misses 1 time in 20. Rerun it 1,000 times.",
+        f"{outcome} One rerun cannot tell luck from a fault: an honest interval misses 1 time in "
+        "20. Rerun it 1,000 times.",
         *(
             Headline(row.name, formats.lift(row.estimate.value), formats.p(row.estimate.pvalue))
             for row in rows
@@ -118,11 +119,15 @@ def _many(rows: list[Row], truth: float) -> None:
     )
     scores = [stats.performance(row.estimate, truth) for row in rows]
     tighter = formats.share(1 - scores[1].spread / scores[0].spread, 0)
-    meaning = f"Plain and CUPED both centre on the truth, and CUPED's estimates lie {tighter} closer together."
+    meaning = (
+        f"Plain and CUPED both centre on the truth, and CUPED's estimates lie {tighter} closer "
+        "together."
+    )
     if len(rows) == 3:
         meaning += (
-            " The forbidden covariate is the tightest, around the wrong answer. B brings users back "
-            f"more often, so adjusting for those visits hides {formats.share(-scores[2].bias / truth, 0)} of the effect."
+            " The forbidden covariate is the tightest, around the wrong answer. B brings users "
+            "back more often, so adjusting for those visits hides "
+            f"{formats.share(-scores[2].bias / truth, 0)} of the effect."
         )
     show.answer(
         meaning,

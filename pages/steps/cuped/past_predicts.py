@@ -94,7 +94,8 @@ def _bars(theta: float) -> None:
             -0.4, 3.3, f"{name} ({'right' if place else 'left'} bar)", colour, dy=17 * place
         )
     chart.show(
-        "Bars of orders per user by earlier visits: the plain ones climb, and the best θ levels them."
+        "Bars of orders per user by earlier visits: the plain ones climb, and the best θ levels "
+        "them."
     )
 
 
@@ -122,7 +123,8 @@ STEP = lesson.Step(
     "The past predicts",
     "Can we take out the noise that we saw coming?",
     "**CUPED** subtracts the part of each user's result that their past already predicted. The "
-    "measure from the past is the **covariate**: here, visits before the simulated checkout_v2 test.",
+    "measure from the past is the **covariate**: here, visits before the simulated checkout_v2 "
+    "test.",
     draw,
     ["CUPED", "covariate", "pre-period", "lift"],
 )

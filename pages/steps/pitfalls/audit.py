@@ -26,7 +26,8 @@ ANALYSES: dict[str, tuple[Callable[..., stats.Comparison], str, str]] = {
     "Each arm on its own mean": (
         mistakes.centre_each_arm,
         "mistakes.centre_each_arm",
-        "Centring each arm on its own mean leaves the plain estimate, inside CUPED's narrower interval.",
+        "Centring each arm on its own mean leaves the plain estimate, inside CUPED's narrower "
+        "interval.",
     ),
     "The smaller of two p-values": (
         mistakes.keep_the_smaller_p,
@@ -50,9 +51,9 @@ def draw() -> None:
     with stage:
         audit_view.draw(audit(name, seed), diagnosis=diagnosis)
     lesson.under_the_hood(
-        "1,000 simulated users with rho 0.7 are dealt to two arms 1,000 times. With no effect, a sound "
-        "p-value is as likely to land in any bar, so 5% fall under 0.05. An audit has no real effect, "
-        "so it also misses faults that only appear with one.",
+        "1,000 simulated users with rho 0.7 are dealt to two arms 1,000 times. With no effect, a "
+        "sound p-value is as likely to land in any bar, so 5% fall under 0.05. An audit has no "
+        "real effect, so it also misses faults that only appear with one.",
         f"""
         from functools import partial
 
@@ -67,7 +68,8 @@ def draw() -> None:
 STEP = lesson.Step(
     "A/A audit",
     "Would you notice if your analysis were broken?",
-    "Deal the same users to two arms at random, again and again. No effect can exist, so only 5% of these **A/A tests** should raise an alarm.",
+    "Deal the same users to two arms at random, again and again. No effect can exist, so only 5% "
+    "of these **A/A tests** should raise an alarm.",
     draw,
     ["A/A test", "A/A audit", "false alarm"],
 )

@@ -49,10 +49,15 @@ def draw() -> None:
         chart.label(rho, cut, formats.share(cut), ADJUSTED, align="center", dy=-19)
         chart.show(f"The variance cut is rho squared: {formats.share(cut)} at rho {rho:.2f}.")
         advice = (
-            "That is well worth having: use CUPED." if rho >= 0.5
-            else "A modest gain, and nearly free." if rho >= 0.3
-            else "CUPED does no harm here, but will not rescue the test. Look for a denser metric, or plan for more users."
-        )  # fmt: skip
+            "That is well worth having: use CUPED."
+            if rho >= 0.5
+            else "A modest gain, and nearly free."
+            if rho >= 0.3
+            else (
+                "CUPED does no harm here, but will not rescue the test. Look for a denser "
+                "metric, or plan for more users."
+            )
+        )
         show.answer(
             f"A rho of {rho:.2f} cuts the variance by its square, {formats.share(cut)}. {advice}",
             Headline(
@@ -78,10 +83,12 @@ def draw() -> None:
 """
         )
         st.caption(
-            "The ranges, the reports and the first three points are as given in the article “CUPED and Variants: A/B Tests in Half the Time”."
+            "The ranges, the reports and the first three points are as given in the article "
+            "“CUPED and Variants: A/B Tests in Half the Time”."
         )
     lesson.under_the_hood(
-        rf"$\mathrm{{Var}}(Y_{{\text{{CUPED}}}}) = (1 - \rho^2)\,\mathrm{{Var}}(Y) = {1 - cut:.4f}\,\mathrm{{Var}}(Y)$, and the users needed go with the variance.",
+        rf"$\mathrm{{Var}}(Y_{{\text{{CUPED}}}}) = (1 - \rho^2)\,\mathrm{{Var}}(Y) = "
+        rf"{1 - cut:.4f}\,\mathrm{{Var}}(Y)$, and the users needed go with the variance.",
         f"print(stats.users_needed({USERS}, stats.variance_cut({rho:.2f})))",
     )
 

@@ -45,8 +45,10 @@ def draw() -> None:
         if not share:
             return "With no new users, there is nothing to fill, and all four agree."
         return (
-            f"Zero pretends that a new user was idle. With a flag, the spread is {lab.against(scores[FLAG], scores[ZERO])}, and two segments do the same job. "
-            f"Only signup features predict the new users themselves: then it is {lab.against(scores[SIGNUP], scores[ZERO])}."
+            "Zero pretends that a new user was idle. With a flag, the spread is "
+            f"{lab.against(scores[FLAG], scores[ZERO])}, and two segments do the same job. Only "
+            "signup features predict the new users themselves: then it is "
+            f"{lab.against(scores[SIGNUP], scores[ZERO])}."
         )
 
     with stage:
@@ -54,8 +56,10 @@ def draw() -> None:
             reruns(share, seed), "Costs precision, not validity.", meaning, x=lab.axis(-0.03, 0.12)
         )
     lab.under_the_hood(
-        f"The past correlates 0.85 with a returning user's minutes, and signup features 0.6 with a new user's. {share:.0%} are new. "
-        "Two segments compare new and returning users apart, with CUPED for the returning, and average by their shares. The code gives the flag's row.",
+        "The past correlates 0.85 with a returning user's minutes, and signup features 0.6 with "
+        f"a new user's. {share:.0%} are new. Two segments compare new and returning users apart, "
+        "with CUPED for the returning, and average by their shares. The code gives the flag's "
+        "row.",
         f"new_users({share}, seed={seed})",
         '"minutes", "before", "new"',
     )
@@ -64,7 +68,8 @@ def draw() -> None:
 STEP = lesson.Step(
     "New users",
     "What do you do with users who have no past?",
-    "Their covariate is blank. Every analysis here keeps them; they differ in what they put in the blank.",
+    "Their covariate is blank. Every analysis here keeps them; they differ in what they put in "
+    "the blank.",
     draw,
     ["covariate", "post-stratification", "spread", "coverage"],
 )

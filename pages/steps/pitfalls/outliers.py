@@ -51,8 +51,9 @@ def draw() -> None:
             name: formats.share(-score.bias / result.truth, 0) for name, score in scores.items()
         }
         return (
-            f"At P99 the spread is {lab.against(scores[P99], scores[NAIVE])}, but the cap hides {hidden[P99]} of the real effect, and P95 hides "
-            f"{hidden[P95]}. The log asks about the typical user: read as the lift in the mean, it hides {hidden[LOG]}."
+            f"At P99 the spread is {lab.against(scores[P99], scores[NAIVE])}, but the cap hides "
+            f"{hidden[P99]} of the real effect, and P95 hides {hidden[P95]}. The log asks about "
+            f"the typical user: read as the lift in the mean, it hides {hidden[LOG]}."
         )
 
     with stage:
@@ -60,8 +61,9 @@ def draw() -> None:
             result, "Whales cost precision; a cap costs validity.", meaning, x=lab.axis(-0.4, 1)
         )
     lab.under_the_hood(
-        f"Spend is log-normal with a mean of {MEAN_SPEND}, and B lifts it by 30%, most for big spenders. Every row uses CUPED, with earlier "
-        "spend treated the same way. One cap serves both arms. Choose it before the test, and report it. The code gives the uncapped row.",
+        f"Spend is log-normal with a mean of {MEAN_SPEND}, and B lifts it by 30%, most for big "
+        "spenders. Every row uses CUPED, with earlier spend treated the same way. One cap serves "
+        "both arms. Choose it before the test, and report it. The code gives the uncapped row.",
         f"whales({heaviness}, seed={seed})",
         '"spend", "spend_before"',
     )
@@ -70,7 +72,8 @@ def draw() -> None:
 STEP = lesson.Step(
     "Outliers",
     "Should you cap the whales?",
-    "A few huge spenders make the mean noisy. A **cap** cuts them down to a percentile, such as the 99th (P99), along with any effect on them.",
+    "A few huge spenders make the mean noisy. A **cap** cuts them down to a percentile, such as "
+    "the 99th (P99), along with any effect on them.",
     draw,
     ["cap", "bias", "spread", "coverage"],
 )

@@ -48,10 +48,15 @@ def draw() -> None:
 
     def meaning(scores: lab.Scores) -> str:
         if not variety:
-            return "When every user has the same click rate, visits really are independent, and all three agree. Real users differ."
+            return (
+                "When every user has the same click rate, visits really are independent, and all "
+                "three agree. Real users differ."
+            )
         return (
-            f"The first two give the same estimates. But one user's visits resemble each other, so counting them as independent makes the interval too narrow: it covers "
-            f"{formats.share(scores[NAIVE].coverage.value, 0)}. The delta method counts users. With CUPED, its spread is {lab.against(scores[CUPED], scores[DELTA])}."
+            "The first two give the same estimates. But one user's visits resemble each other, "
+            "so counting them as independent makes the interval too narrow: it covers "
+            f"{formats.share(scores[NAIVE].coverage.value, 0)}. The delta method counts users. "
+            f"With CUPED, its spread is {lab.against(scores[CUPED], scores[DELTA])}."
         )
 
     x = Axis("Estimated gap in clicks per visit, points", -0.03, 0.08, "points")
@@ -69,7 +74,8 @@ def draw() -> None:
 STEP = lesson.Step(
     "Ratios",
     "Is every visit a fresh piece of evidence?",
-    "Clicks per visit is a **ratio metric**: the coin was tossed for users, and each user brings many visits. Watch the coverage.",
+    "Clicks per visit is a **ratio metric**: the coin was tossed for users, and each user brings "
+    "many visits. Watch the coverage.",
     draw,
     ["ratio metric", "delta method", "coverage"],
 )

@@ -52,8 +52,10 @@ def draw() -> None:
             reruns(drift, seed), "Costs precision, not validity.", _meaning, x=lab.axis(-0.04, 0.13)
         )
     lab.under_the_hood(
-        f"A user's habit keeps {1 - drift:.0%} of its correlation from one fortnight to the next. The stale θ, {_theta_in_calm_times():.2f}, "
-        "was fitted when nothing drifted. Any θ fixed before the test is unbiased, because the coin balances the covariate. The code gives the last row.",
+        f"A user's habit keeps {1 - drift:.0%} of its correlation from one fortnight to the next. "
+        f"The stale θ, {_theta_in_calm_times():.2f}, was fitted when nothing drifted. Any θ fixed "
+        "before the test is unbiased, because the coin balances the covariate. The code gives "
+        "the last row.",
         f"season({drift}, seed={seed})",
         '"y", "2 weeks"',
     )
@@ -61,15 +63,18 @@ def draw() -> None:
 
 def _meaning(scores: lab.Scores) -> str:
     return (
-        f"Against the plain spread, a stale θ's is {lab.against(scores[STALE], scores[NAIVE])}, and a refitted one's is {lab.against(scores[LONG], scores[NAIVE])}. "
-        f"Going from 12 weeks to 2, the spread is {lab.against(scores[SHORT], scores[LONG])}: a long window averages out noise, but only while habits last."
+        f"Against the plain spread, a stale θ's is {lab.against(scores[STALE], scores[NAIVE])}, "
+        f"and a refitted one's is {lab.against(scores[LONG], scores[NAIVE])}. Going from 12 weeks "
+        f"to 2, the spread is {lab.against(scores[SHORT], scores[LONG])}: a long window averages "
+        "out noise, but only while habits last."
     )
 
 
 STEP = lesson.Step(
     "Seasons",
     "What if the season has changed since?",
-    "December's big spenders need not be January's. Compare a long and a short window of the past, and a θ kept from calmer times.",
+    "December's big spenders need not be January's. Compare a long and a short window of the "
+    "past, and a θ kept from calmer times.",
     draw,
     ["pre-period", "theta (θ)", "spread", "coverage"],
 )

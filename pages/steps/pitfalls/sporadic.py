@@ -43,8 +43,9 @@ def draw() -> None:
             reruns(habit, seed), "Costs precision, not validity.", _meaning, x=lab.axis(-0.3, 0.7)
         )
     lab.under_the_hood(
-        f"A fifth of users buy. {habit:.0%} repeat their last fortnight and the rest start afresh, so rho is about {habit:g}. "
-        f"B lifts both buying and visits by 25%, with {scenarios.USERS} users an arm. The code gives the row for visits.",
+        f"A fifth of users buy. {habit:.0%} repeat their last fortnight and the rest start "
+        f"afresh, so rho is about {habit:g}. B lifts both buying and visits by 25%, with "
+        f"{scenarios.USERS} users an arm. The code gives the row for visits.",
         f"sporadic({habit}, seed={seed})",
         '"visits", "visits_before"',
     )
@@ -52,15 +53,17 @@ def draw() -> None:
 
 def _meaning(scores: lab.Scores) -> str:
     return (
-        f"With CUPED, the spread of buying is {lab.against(scores[CUPED], scores[NAIVE])}. With four times the users it is "
-        f"{lab.against(scores[LARGER], scores[NAIVE])}. Visits are denser and habitual, but they answer for buying only if the change moves both alike."
+        f"With CUPED, the spread of buying is {lab.against(scores[CUPED], scores[NAIVE])}. With "
+        f"four times the users it is {lab.against(scores[LARGER], scores[NAIVE])}. Visits are "
+        "denser and habitual, but they answer for buying only if the change moves both alike."
     )
 
 
 STEP = lesson.Step(
     "Sporadic",
     "What if the past says little?",
-    "Each histogram is one analysis over many simulated reruns. **Bias** is its average miss, **spread** its luck, and **coverage** should be 95%.",
+    "Each histogram is one analysis over many simulated reruns. **Bias** is its average miss, "
+    "**spread** its luck, and **coverage** should be 95%.",
     draw,
     ["bias", "spread", "coverage"],
 )

@@ -47,12 +47,16 @@ def draw() -> None:
     def meaning(scores: lab.Scores) -> str:
         if hidden_intent:
             return (
-                f"No covariate sees the intent, so the weighted estimator is biased too, and covers {formats.share(scores[WEIGHTED].coverage.value, 0)}. "
-                f"Its zero check objects in only {formats.simulated(objections)} of reruns. Always keep the estimate for everyone beside it."
+                "No covariate sees the intent, so the weighted estimator is biased too, and "
+                f"covers {formats.share(scores[WEIGHTED].coverage.value, 0)}. Its zero check "
+                f"objects in only {formats.simulated(objections)} of reruns. Always keep the "
+                "estimate for everyone beside it."
             )
         return (
-            "Comparing everyone is right, but noisy. Those who trigger are keener, so comparing them with all of A is biased. "
-            f"The weighted estimator is right if the covariates capture that keenness, and its spread is {lab.against(scores[WEIGHTED], scores[EVERYONE])}."
+            "Comparing everyone is right, but noisy. Those who trigger are keener, so comparing "
+            "them with all of A is biased. The weighted estimator is right if the covariates "
+            "capture that keenness, and its spread is "
+            f"{lab.against(scores[WEIGHTED], scores[EVERYONE])}."
         )
 
     with stage:
@@ -77,7 +81,8 @@ def draw() -> None:
 STEP = lesson.Step(
     "Triggers",
     "What if only a few users ever meet the change?",
-    "A user **triggers** by reaching a feature that exists only in B. Nobody can tell who in A would have reached it.",
+    "A user **triggers** by reaching a feature that exists only in B. Nobody can tell who in A "
+    "would have reached it.",
     draw,
     ["trigger", "bias", "spread", "coverage"],
 )

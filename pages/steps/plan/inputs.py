@@ -96,7 +96,8 @@ def ask() -> Schedule:
     weeks = design.looks * every or math.ceil(design.users(mde) / weekly)
     if weeks > MOST_WEEKS:
         raise stats.StatsError(
-            f"That needs {design.users(mde):,} users, or {weeks:,} weeks. Plan for a larger effect, or find more users."
+            f"That needs {design.users(mde):,} users, or {weeks:,} weeks. Plan for a larger "
+            "effect, or find more users."
         )
     return Schedule(design, mde, weekly, weeks, False)
 

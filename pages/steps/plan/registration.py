@@ -33,7 +33,8 @@ def markdown(schedule: Schedule, words: Words, link: str) -> str:
         else f"{formats.number(design.baseline)}, with an SD of {formats.number(design.sd)}"
     )
     adjustment = (
-        f"CUPED on {_plain(words.covariate)}, measured before assignment (planned rho {design.rho:g})"
+        f"CUPED on {_plain(words.covariate)}, measured before assignment (planned rho "
+        f"{design.rho:g})"
         if design.rho
         else "None: the plain test decides"
     )

@@ -49,7 +49,8 @@ def power_curve(schedule: Schedule) -> None:
         )
     chart.upright(schedule.mde, text=f"MDE {formats.lift(schedule.mde)}")
     chart.show(
-        f"Power rises with the true lift, and reaches {formats.share(design.power, 0)} by {formats.lift(schedule.mde)}."
+        f"Power rises with the true lift, and reaches {formats.share(design.power, 0)} by "
+        f"{formats.lift(schedule.mde)}."
     )
 
 
@@ -57,11 +58,20 @@ def answer(schedule: Schedule) -> bool:
     design, weeks = schedule.design, formats.plural(schedule.weeks, "week")
     at_mde = design.outcome(schedule.mde, schedule.users)
     gap = schedule.mde * design.baseline
-    effect = f"{formats.lift(schedule.mde)} ({formats.points(gap) if design.sd is None else formats.change(gap)})"
-    meaning = f"In {weeks}, this plan finds a true lift of {effect} in {formats.chance(at_mde.power)} of tests."
+    effect = (
+        f"{formats.lift(schedule.mde)} "
+        f"({formats.points(gap) if design.sd is None else formats.change(gap)})"
+    )
+    meaning = (
+        f"In {weeks}, this plan finds a true lift of {effect} in {formats.chance(at_mde.power)} "
+        "of tests."
+    )
     average = schedule.weeks * at_mde.expected_information
     if design.looks > 1:
-        meaning += f" With that lift it ends after {average:.1f} weeks on average; with none, it nearly always runs them all."
+        meaning += (
+            f" With that lift it ends after {average:.1f} weeks on average; with none, it nearly "
+            "always runs them all."
+        )
     smaller_arm = schedule.users * min(design.share_b, 1 - design.share_b) / design.looks
     if smaller_arm * (1 / 3 if design.sd else min(design.baseline, 1 - design.baseline)) < 10:
         meaning += " The first look has so few users or events that these figures are rough."

@@ -39,7 +39,9 @@ def draw(tests: game.Games, shipped: NDArray[np.bool_], days: NDArray[np.intp]) 
     mine = stats.score_decisions(shipped, days, tests.estimates, tests.truth)
     _truth(tests, shipped[0], days[0])
     outcome = (
-        f"You shipped {formats.plural(shipped.sum(), 'test')}, claiming {formats.lift(mine.claimed[0])} in all, and really gained {formats.lift(mine.gained[0])}."
+        f"You shipped {formats.plural(shipped.sum(), 'test')}, claiming "
+        f"{formats.lift(mine.claimed[0])} in all, and really gained "
+        f"{formats.lift(mine.gained[0])}."
         if shipped.any()
         else "You shipped nothing, so you claimed nothing and gained nothing."
     )
@@ -58,8 +60,9 @@ def draw(tests: game.Games, shipped: NDArray[np.bool_], days: NDArray[np.intp]) 
         [[name, *_cells(score, 2)] for name, score in long_run().items()],
     )
     st.caption(
-        f"Each game has {game.WINNERS} real wins and {game.LOSERS} harmful change. Each rule runs a test for up to {game.PLANNED_DAYS} days, at α = 5%. "
-        "The long-run counts are good to about ± 0.03, and the lifts to about ± 0.2 points."
+        f"Each game has {game.WINNERS} real wins and {game.LOSERS} harmful change. Each rule runs "
+        f"a test for up to {game.PLANNED_DAYS} days, at α = 5%. The long-run counts are good to "
+        "about ± 0.03, and the lifts to about ± 0.2 points."
     )
 
 

@@ -58,6 +58,7 @@ def draw() -> None:
 STEP = lesson.Step(
     "Exercises",
     "Can you predict what the app will show?",
-    "Commit to a prediction first: being wrong is how it sticks. Then open the page, which is set up to answer it.",
+    "Commit to a prediction first: being wrong is how it sticks. Then open the page, which is "
+    "set up to answer it.",
     draw,
 )

@@ -121,8 +121,8 @@ def _watch(play: Play, seen: stats.Estimate) -> None:
 STEP = lesson.Step(
     "Ship or wait",
     "Can you tell a real win from a lucky one?",
-    f"Ten simulated tests arrive, one after another. Most change nothing. You have {game.BUDGET} days for all of them: "
-    "ship the real wins, and as little else as you can.",
+    f"Ten simulated tests arrive, one after another. Most change nothing. You have {game.BUDGET} "
+    "days for all of them: ship the real wins, and as little else as you can.",
     draw,
     ["lift", "confidence interval", "false alarm"],
 )

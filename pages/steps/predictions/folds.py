@@ -140,7 +140,10 @@ def _meaning(training: str, proper: stats.Comparison, result: stats.Comparison) 
         result.variance_reduction - proper.variance_reduction,
     )
     if training == CROSS_FITTED:
-        return "No model saw the users that it predicts, so its predictions cannot contain their treatment effect. A weak model costs precision, and nothing else."
+        return (
+            "No model saw the users that it predicts, so its predictions cannot contain their "
+            "treatment effect. A weak model costs precision, and nothing else."
+        )
     if training == CONTROL_ONLY:
         cost = (
             f"costs {formats.points(-gap, signed=False)} of the variance cut"
@@ -153,14 +156,21 @@ def _meaning(training: str, proper: stats.Comparison, result: stats.Comparison) 
             f"Learning from the control alone is valid, but halves the training data. That {cost}."
         )
     if gap > 0.2:
-        return f"The model has memorised the outcomes, effect and all, so subtracting its predictions swallows the effect. Cross-fitted, the lift is {honest}."
-    return f"This model is too stiff to memorise much, so the harm is small: cross-fitted, the lift is {honest}. Try the memoriser."
+        return (
+            "The model has memorised the outcomes, effect and all, so subtracting its "
+            f"predictions swallows the effect. Cross-fitted, the lift is {honest}."
+        )
+    return (
+        "This model is too stiff to memorise much, so the harm is small: cross-fitted, the lift "
+        f"is {honest}. Try the memoriser."
+    )
 
 
 STEP = lesson.Step(
     "Folds",
     "Why must the model never see the user that it predicts?",
-    "A user's outcome includes the treatment's effect. **Cross-fitting** predicts each user with a model trained on other users.",
+    "A user's outcome includes the treatment's effect. **Cross-fitting** predicts each user with "
+    "a model trained on other users.",
     draw,
     ["cross-fitting", "CUPAC"],
 )

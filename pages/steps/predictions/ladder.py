@@ -41,7 +41,10 @@ def draw() -> None:
             Row(
                 name
                 if name == "Plain"
-                else f"{name}: cut {formats.share(cuts[name], 0)}, {formats.decimal(days[name], 1)} days",
+                else (
+                    f"{name}: cut {formats.share(cuts[name], 0)}, "
+                    f"{formats.decimal(days[name], 1)} days"
+                ),
                 result.require_lift(),
                 PLAIN if name == "Plain" else ADJUSTED,
             )
@@ -70,7 +73,10 @@ def draw() -> None:
         slows, so its replay in the CUPED lesson saves more.
         """,
         setup.code()
-        + "print(stats.compare(users.y, users.treated, g).lift)\nprint(stats.mlrate(users.y, users.treated, g).lift)",
+        + (
+            "print(stats.compare(users.y, users.treated, g).lift)\nprint(stats.mlrate(users.y, "
+            "users.treated, g).lift)"
+        ),
         lambda: show.table(
             "Each analysis",
             ["Analysis", "Lift"],
@@ -82,17 +88,27 @@ def draw() -> None:
 def _meaning(gain: float) -> str:
     gap = formats.points(abs(gain), signed=False)
     if gain > 0.02:
-        return f"The model earns its keep: it cuts {gap} more of the variance than straight lines through the same features, by finding curves and interactions."
+        return (
+            f"The model earns its keep: it cuts {gap} more of the variance than straight lines "
+            "through the same features, by finding curves and interactions."
+        )
     if gain < -0.02:
-        return f"This model predicts new users worse than straight lines do, and cuts {gap} less. Cross-fitting keeps its answer honest, but CUPED is the better choice."
-    return "The model finds little or nothing that straight lines miss, so CUPED does as well, with no model to maintain."
+        return (
+            f"This model predicts new users worse than straight lines do, and cuts {gap} less. "
+            "Cross-fitting keeps its answer honest, but CUPED is the better choice."
+        )
+    return (
+        "The model finds little or nothing that straight lines miss, so CUPED does as well, with "
+        "no model to maintain."
+    )
 
 
 STEP = lesson.Step(
     "The ladder",
     "When does a model beat a straight line?",
-    "**CUPAC** is CUPED with a model's prediction as the covariate. **MLRATE** also gives each arm its "
-    "own slope. Each analysis below reads the same users, and shows its variance cut and the days that it saves.",
+    "**CUPAC** is CUPED with a model's prediction as the covariate. **MLRATE** also gives each "
+    "arm its own slope. Each analysis below reads the same users, and shows its variance cut and "
+    "the days that it saves.",
     draw,
     ["post-stratification", "CUPAC", "MLRATE", "variance cut"],
 )

@@ -53,7 +53,8 @@ def draw() -> None:
             else f"Subtracting them whole still helps, with a cut of {formats.share(raw)}."
         )
         show.answer(
-            f"The predictions deserve a weight of θ = {formats.decimal(theta)}. {harm} CUPAC and MLRATE refit θ, so at worst they fall back to the plain test.",
+            f"The predictions deserve a weight of θ = {formats.decimal(theta)}. {harm} CUPAC and "
+            "MLRATE refit θ, so at worst they fall back to the plain test.",
             *(
                 Headline(
                     f"{'Raw' if name == RAW else name}: variance cut",

@@ -99,14 +99,26 @@ def draw() -> None:
 
 def _meaning(rule: str, looks: int, used: float, last: float, one_look: float) -> str:
     if rule == rules.ALWAYS_VALID:
-        return f"The always-valid line uses only {formats.share(used, 0)} of the budget. It keeps the rest for looks that could go on for ever, and pays in power."
+        return (
+            f"The always-valid line uses only {formats.share(used, 0)} of the budget. It keeps "
+            "the rest for looks that could go on for ever, and pays in power."
+        )
     if looks == 1:
         return "One look spends the whole budget at once, so this is the usual test."
     if rule == rules.PEEKING:
-        return f"Peeking spends the whole budget on its first look, and carries on. By the end it has spent it {used:.1f} times over."
+        return (
+            "Peeking spends the whole budget on its first look, and carries on. By the end it "
+            f"has spent it {used:.1f} times over."
+        )
     if rule == rules.POCOCK:
-        return f"Pocock spends most at the first looks. It can stop early, but its last line is {last:.2f}, against {one_look:.2f} for one look."
-    return f"O'Brien–Fleming spends little early, and saves the budget for the end. So its last line, {last:.2f}, stays near the {one_look:.2f} of one look."
+        return (
+            "Pocock spends most at the first looks. It can stop early, but its last line is "
+            f"{last:.2f}, against {one_look:.2f} for one look."
+        )
+    return (
+        "O'Brien–Fleming spends little early, and saves the budget for the end. So its last "
+        f"line, {last:.2f}, stays near the {one_look:.2f} of one look."
+    )
 
 
 STEP = lesson.Step(

@@ -51,7 +51,8 @@ def draw() -> None:
     with stage:
         draw_paths(line, path, rules.PEEKING, real_effect=False)
         show.answer(
-            f"Nobody's test had an effect, so every raised hand is a false alarm. Expect about {30 * line.spent[-1]:.0f} hands in a room of 30; luck moves that by a few.",
+            "Nobody's test had an effect, so every raised hand is a false alarm. Expect about "
+            f"{30 * line.spent[-1]:.0f} hands in a room of 30; luck moves that by a few.",
             Headline(
                 "Tests that cross",
                 formats.share(line.spent[-1]),

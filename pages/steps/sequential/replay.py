@@ -134,7 +134,8 @@ def _chart(lift: stats.Estimate, outcomes: dict[str, Outcome], chosen: str, adju
         )
     chart.line(DAYS, lift.z, colour, width=3)
     tips = [
-        f"{weekday(day)}, day {day}: z = {lift.z[day - 1]:.2f}, lift {formats.lift(lift.value[day - 1])}"
+        f"{weekday(day)}, day {day}: z = {lift.z[day - 1]:.2f}, lift "
+        f"{formats.lift(lift.value[day - 1])}"
         for day in DAYS
     ]
     chart.dots(DAYS, lift.z, colour, tip=tips)
@@ -154,7 +155,8 @@ def _chart(lift: stats.Estimate, outcomes: dict[str, Outcome], chosen: str, adju
     ends = [(outcome.line[-1], rule, rules.colour(rule)) for rule, outcome in outcomes.items()]
     chart.name_lines([*ends, (lift.z[-1], "checkout_v2", colour)])
     chart.show(
-        f"checkout_v2's z by day, with a spike on day 3, against four lines. {chosen} ends on day {stop.day}."
+        f"checkout_v2's z by day, with a spike on day 3, against four lines. {chosen} ends on day "
+        f"{stop.day}."
     )
 
 
@@ -195,24 +197,31 @@ def _after_the_stop(lift: stats.Estimate, outcome: Outcome, every: int) -> None:
     line = stats.Boundary.from_line(stats.information_so_far(looked), outcome.line)
     after = stats.after_stopping(line, look + 1, looked.z[look]).scaled(lift.se[-1])
     st.markdown(
-        f"**After the stop.** The naive lift is {formats.lift(after.naive)}. `stats.after_stopping` allows for the "
-        f"earlier chances to stop, and gives a median-unbiased {formats.lift(after.value)} "
-        f"({formats.interval(after.low, after.high)}; {formats.p(after.pvalue)}). It is too high as often as too low over "
-        "all reruns, but not among those that stop early: at the first look it equals the naive one. Nor can it "
-        "mend a small base or a part week. A holdout can.",
+        f"**After the stop.** The naive lift is {formats.lift(after.naive)}. "
+        "`stats.after_stopping` allows for the earlier chances to stop, and gives a "
+        f"median-unbiased {formats.lift(after.value)} ({formats.interval(after.low, after.high)}; "
+        f"{formats.p(after.pvalue)}). It is too high as often as too low over all reruns, but not "
+        "among those that stop early: at the first look it equals the naive one. Nor can it mend "
+        "a small base or a part week. A holdout can.",
         help=define("median-unbiased estimate", "holdout"),
     )
 
 
 def _meaning(rule: str, outcome: Outcome, final: float) -> str:
     if not outcome.crossed:
-        return "This rule's line is never crossed, so it ends with no evidence of an effect that is really there. Strict lines cost power."
+        return (
+            "This rule's line is never crossed, so it ends with no evidence of an effect that is "
+            "really there. Strict lines cost power."
+        )
     if outcome.day == DAYS[-1]:
         meaning = (
             "This rule runs both whole weeks, finds the win, and reports the full test's lift."
         )
     else:
-        meaning = f"This rule calls the win on day {outcome.day}, and reports {outcome.lift / final:.1f} times the two-week lift."
+        meaning = (
+            f"This rule calls the win on day {outcome.day}, and reports "
+            f"{outcome.lift / final:.1f} times the two-week lift."
+        )
         if outcome.lift > 1.5 * final:
             meaning += " The direction is right, but it stopped on a lucky high."
         if outcome.day % 7:

@@ -152,20 +152,32 @@ def draw_paths(
 def _without_effect(rule: str, looks: int, alarms: float, alpha: float) -> str:
     promised, real = formats.share(alpha, 0), formats.share(alarms)
     if rule == rules.ALWAYS_VALID:
-        return f"Nothing changed, and {real} of tests cross. The line is built for endless looks, so {formats.plural(looks, 'look')} cannot use up the {promised}."
+        return (
+            f"Nothing changed, and {real} of tests cross. The line is built for endless looks, so "
+            f"{formats.plural(looks, 'look')} cannot use up the {promised}."
+        )
     if looks == 1:
-        return f"With one look, this is the usual test: when nothing changed, {promised} of tests cross the line."
+        return (
+            f"With one look, this is the usual test: when nothing changed, {promised} of tests "
+            "cross the line."
+        )
     if rule == rules.PEEKING:
-        return f"Nothing changed, yet {real} of tests cross the line, not the promised {promised}. Each of the {looks} looks is another chance for noise to cross."
-    return f"Nothing changed, and {real} of tests cross, as promised. The line is stricter at each look, so that all {looks} together cost what one did."
+        return (
+            f"Nothing changed, yet {real} of tests cross the line, not the promised {promised}. "
+            f"Each of the {looks} looks is another chance for noise to cross."
+        )
+    return (
+        f"Nothing changed, and {real} of tests cross, as promised. The line is stricter at each "
+        f"look, so that all {looks} together cost what one did."
+    )
 
 
 def _with_effect(
     rule: str, looks: int, exact: stats.Characteristics, excess: float, line: stats.Boundary
 ) -> str:
     meaning = (
-        f"B really is better, and {formats.chance(exact.power)} of tests say so. Luck helps a test to "
-        f"cross, so the wins report {1 + excess:.2f} times the true effect on average."
+        f"B really is better, and {formats.chance(exact.power)} of tests say so. Luck helps a "
+        f"test to cross, so the wins report {1 + excess:.2f} times the true effect on average."
     )
     if rule == rules.PEEKING and looks > 1:
         meaning += f" This power is bought with {formats.share(line.spent[-1])} false alarms."
@@ -175,8 +187,8 @@ def _with_effect(
 STEP = lesson.Step(
     "The simulator",
     "What happens if you stop as soon as it looks good?",
-    "Each path is a simulated test. Its **z** is the gap between B and A, in standard errors. "
-    "It stops at the first **look** beyond the line; if nothing changed, that is a **false alarm**.",
+    "Each path is a simulated test. Its **z** is the gap between B and A, in standard errors. It "
+    "stops at the first **look** beyond the line; if nothing changed, that is a **false alarm**.",
     draw,
     [
         "z",
