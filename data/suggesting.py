@@ -12,15 +12,18 @@ ARM = (
     r"arm|group|variant|variation|treatment|treated|version|bucket|condition|segment|cohort|ab|test"
 )
 UNIT = (
-    r"(user|customer|visitor|player|member|client|account|device|cookie|anonymous|subject|participant|store|school|class)( "
-    r"?(id|key|uuid))?|uid|uuid|id"
+    r"(user|customer|visitor|player|member|client|account|device|cookie|anonymous|subject"
+    r"|participant|store|school|class)( ?(id|key|uuid))?|uid|uuid|id"
 )
 JOINED = (
     r"(join(ed)?|assign(ed|ment)?|enrol+(ed|ment)?|exposure|first seen|event)( "
     r"(date|day|time|at))?|date|day|week|timestamp|time"
 )
 METRIC = r"convert(ed)?|conversions?|orders?|purchases?|revenue|spend|clicks?|retention|post|outcome|value|y|metric"
-USERS = r"users|visitors|customers|players|participants|sessions|visits|impressions|views|recipients|sent|reach|traffic|count|n|size|total"
+USERS = (
+    r"users|visitors|customers|players|participants|sessions|visits|impressions|views|recipients"
+    r"|sent|reach|traffic|count|n|size|total"
+)
 CONTROL = r"control|ctrl|baseline|holdout|placebo"
 
 

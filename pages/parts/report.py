@@ -8,10 +8,13 @@ import stats
 from . import formats, markup, verdicts
 
 STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c2a44; background: #fbf6ec; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; }
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c2a44; background: #fbf6ec;
+  max-width: 60rem; margin: 2rem auto; padding: 0 1rem; }
 .said { padding: .5rem .8rem; border-left: 4px solid; background: #f2eadb; }
 .failed, .caution { border-color: #946600; } .aside { border: 0; padding: 0; background: none; }
-table { border-collapse: collapse; } th, td { text-align: left; vertical-align: top; padding: .3rem .8rem .3rem 0; border-bottom: 1px solid #cfc5b0; }
+table { border-collapse: collapse; }
+th, td { text-align: left; vertical-align: top; padding: .3rem .8rem .3rem 0;
+  border-bottom: 1px solid #cfc5b0; }
 pre { white-space: pre-wrap; background: #f2eadb; padding: .8rem; } svg { max-width: 40rem; display: block; }
 """
 
@@ -64,7 +67,8 @@ def html(analysis: stats.Analysis, account: Sequence[str], code: str) -> str:
         "one for each value of a category but its commonest.</p>"
     )
     parts += ["<h2>Python that reproduces this</h2>", f"<pre>{escape(code)}</pre>"]
-    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>A/B test report</title><style>{STYLE}</style>'
+    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+    head += f"<title>A/B test report</title><style>{STYLE}</style>"
     return f'<!doctype html><html lang="en"><head>{head}</head><body>{"".join(parts)}</body></html>'
 
 
@@ -81,14 +85,17 @@ def _intervals(finding: stats.Finding, options: stats.Options) -> str:
 
     height = 46 * len(results) + 20
     marks = [
-        f'<path d="M{x(0):.1f} 0V{height - 16}" stroke="#1c2a44" stroke-dasharray="2 3"/><text x="{x(0):.1f}" y="{height - 2}" text-anchor="middle">0</text>'
+        f'<path d="M{x(0):.1f} 0V{height - 16}" stroke="#1c2a44" stroke-dasharray="2 3"/>'
+        f'<text x="{x(0):.1f}" y="{height - 2}" text-anchor="middle">0</text>'
     ]
     for row, ((name, each), colour) in enumerate(
         zip(results.items(), ("#666b73", "#c63d24"), strict=False)
     ):
         y, label = 34 + 46 * row, f"{name}: {formats.estimate(each, verdicts.gap_style(finding))}"
         marks.append(
-            f'<g fill="{colour}"><text x="26" y="{y - 14}">{escape(label)}</text><circle cx="{x(each.value):.1f}" cy="{y}" r="7"/>'
+            f'<g fill="{colour}"><text x="26" y="{y - 14}">{escape(label)}</text>'
+            f'<circle cx="{x(each.value):.1f}" cy="{y}" r="7"/>'
             f'<path d="M{x(each.low):.1f} {y}H{x(each.high):.1f}" stroke="{colour}" stroke-width="5"/></g>'
         )
-    return f'<svg viewBox="0 0 600 {height}" font-size="14" role="img" aria-label="Intervals of the difference">{"".join(marks)}</svg>'
+    about = 'font-size="14" role="img" aria-label="Intervals of the difference"'
+    return f'<svg viewBox="0 0 600 {height}" {about}>{"".join(marks)}</svg>'

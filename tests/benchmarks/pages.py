@@ -26,7 +26,8 @@ WATCH = """() => {
         const now = performance.now(), place = change => change.target.parentElement ?? change.target;
         if (changes.some(change => place(change).closest('.stVegaLiteChart svg'))) moments.chart = now;
         if (changes.some(change => change.type !== 'attributes')) moments.words = now;
-    }).observe(document.querySelector('.stMain'), {subtree: true, childList: true, attributes: true, characterData: true});
+    }).observe(document.querySelector('.stMain'),
+        {subtree: true, childList: true, attributes: true, characterData: true});
 }"""
 
 

@@ -61,7 +61,8 @@ def draw() -> None:
     worse = "p_A - p_B" if higher else "p_B - p_A"
     lesson.under_the_hood(
         rf"""
-        Add the counts to the prior: A's rate is Beta({a.yes:.10g}, {a.no:.10g}), and B's is Beta({b.yes:.10g}, {b.no:.10g}).
+        Add the counts to the prior: A's rate is Beta({a.yes:.10g}, {a.no:.10g}), and B's is
+        Beta({b.yes:.10g}, {b.no:.10g}).
         Choosing B loses $\mathrm{{E}}[\max({worse}, 0)]$, which is {formats.loss(posterior.loss_b)}. It is
         integrated, not sampled, so the same counts always give the same digits. The lift's 95% credible
         interval is {formats.interval(posterior.low, posterior.high)}.

@@ -109,7 +109,8 @@ def draw() -> None:
         rf"""
         With a flat prior, the chance that B is better is $\Phi(z)$, and B's expected loss is
         $\mathrm{{SE}}\,(\varphi(z) - z\,\Phi(-z))$. So either rule is a line for z, and is integrated
-        like any other. The tests are checkout_v2's size, with a final SE of {formats.points(_final_se(), signed=False)}.
+        like any other. The tests are checkout_v2's size, with a final SE of
+        {formats.points(_final_se(), signed=False)}.
 
         A loss rule never promised few false wins: shipping an equal B loses no conversion. The harm
         comes when such a ship is reported as a gain.

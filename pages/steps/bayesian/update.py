@@ -63,7 +63,8 @@ def draw() -> None:
     lesson.under_the_hood(
         rf"""
         The posterior's centre is the estimate, shrunk towards the prior's zero. The data's weight is
-        $w = 1 / (1 + \mathrm{{SE}}^2 / \mathrm{{SD}}_{{\text{{prior}}}}^2)$, with SE = {formats.share(lift.se, 3)} and {prior}:
+        $w = 1 / (1 + \mathrm{{SE}}^2 / \mathrm{{SD}}_{{\text{{prior}}}}^2)$, with SE =
+        {formats.share(lift.se, 3)} and {prior}:
 
         ${posterior.median / lift.value:.3f} \times {100 * lift.value:.2f}\% = {100 * posterior.median:.2f}\%$,
         with an SD of $\mathrm{{SE}}\sqrt w$.

@@ -63,8 +63,10 @@ def draw() -> None:
     with stage:
         lab.present(reruns(variety, seed), "Costs validity.", meaning, x=x, style=formats.points)
     lab.under_the_hood(
-        r"With $R$ an arm's clicks over its visits, each user counts as $R + (\text{clicks} - R \times \text{visits}) / \overline{\text{visits}}$. "
-        "The same is done before the test, and CUPED runs on the pair. Users average 10 visits, and B adds 3 points. The code gives the last row.",
+        r"With $R$ an arm's clicks over its visits, each user counts as "
+        r"$R + (\text{clicks} - R \times \text{visits}) / \overline{\text{visits}}$. "
+        "The same is done before the test, and CUPED runs on the pair. Users average 10 visits, and B adds 3 "
+        "points. The code gives the last row.",
         f"clicks({variety}, seed={seed})",
         '"clicks", "visits", "clicks_before", "visits_before"',
         "stats.compare_moments(stats.linearise(a, 2), stats.linearise(b, 2))",

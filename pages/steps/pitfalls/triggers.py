@@ -63,7 +63,8 @@ def draw() -> None:
         lab.present(result, "Dilution costs precision; a shortcut costs validity.", meaning)
     lesson.under_the_hood(
         f"""
-        B adds 20% for those who trigger, which is {formats.lift(result.truth)} over all users; every row is on that scale.
+        B adds 20% for those who trigger, which is {formats.lift(result.truth)} over all users;
+        every row is on that scale.
         Fit each user's chance of triggering in B. B's untriggered users, less A weighted by one minus that
         chance, should differ by zero. That gap shares most of its noise with the overall difference, so it is the
         CUPED covariate. The zero check tests it, and the interval allows for the fitted weights.

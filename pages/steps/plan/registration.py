@@ -45,11 +45,15 @@ def markdown(schedule: Schedule, words: Words, link: str) -> str:
     line = rules.PLAN_NAMES[design.plan] if design.looks > 1 else "One look, at the end"
     return f"""# Pre-registration: {_plain(words.change)}
 
-- **Primary metric:** {_plain(words.metric)}; {"lower" if schedule.mde < 0 else "higher"} is better. Baseline {baseline}.
-- **MDE:** a lift of {formats.lift(schedule.mde)}, with at least {formats.share(design.power, 0)} power at a two-sided α of {formats.share(design.alpha, 0)}.
-- **Size:** {formats.plural(schedule.weeks, "whole week")} from {words.start}, for about {schedule.users:,} users, {formats.share(design.share_b, 0)} of them in B.
+- **Primary metric:** {_plain(words.metric)}; {"lower" if schedule.mde < 0 else "higher"} is
+  better. Baseline {baseline}.
+- **MDE:** a lift of {formats.lift(schedule.mde)}, with at least {formats.share(design.power, 0)}
+  power at a two-sided α of {formats.share(design.alpha, 0)}.
+- **Size:** {formats.plural(schedule.weeks, "whole week")} from {words.start}, for about
+  {schedule.users:,} users, {formats.share(design.share_b, 0)} of them in B.
 - **Covariate:** {adjustment}.
-- **Guardrails:** {_plain(words.guardrails) or "None named"}. Watch them daily against an always-valid line, and stop at once for clear harm.
+- **Guardrails:** {_plain(words.guardrails) or "None named"}. Watch them daily against an
+  always-valid line, and stop at once for clear harm.
 
 ## Looks
 
@@ -61,7 +65,8 @@ def markdown(schedule: Schedule, words: Words, link: str) -> str:
 
 - Beyond the line in B's favour: ship B. Beyond it the other way: keep A.
 - Within the line: carry on. At the last look, report no evidence of a difference, with the interval.
-- After an early stop: report the median-unbiased estimate beside the naive one, say that the size is probably overstated, and keep a holdout to measure it again.
+- After an early stop: report the median-unbiased estimate beside the naive one, say that the size
+  is probably overstated, and keep a holdout to measure it again.
 
 [Analyse this test with the same plan]({link})
 """

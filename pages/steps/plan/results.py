@@ -119,9 +119,11 @@ def under_the_hood(schedule: Schedule) -> None:
     most = schedule.design.users(schedule.mde)
     lesson.under_the_hood(
         rf"""
-        One look needs $n = (z_{{1-\alpha/2}} + z_{{\text{{power}}}})^2 (\sigma_A^2 / w_A + \sigma_B^2 / w_B) / \delta^2 = {plain}$
+        One look needs $n = (z_{{1-\alpha/2}} + z_{{\text{{power}}}})^2 (\sigma_A^2 / w_A +
+        \sigma_B^2 / w_B) / \delta^2 = {plain}$
         users, where $w$ is an arm's share and $\delta$ the MDE in the metric's units. CUPED multiplies that by
-        $1 - \rho^2 = {1 - schedule.design.rho**2:.4f}$, and the looks by {most / cuped:.4f}, to regain the power that they cost.
+        $1 - \rho^2 = {1 - schedule.design.rho**2:.4f}$, and the looks by {most / cuped:.4f}, to
+        regain the power that they cost.
 
         It assumes that new users arrive steadily, and that each one's outcome is final when counted.
         """,

@@ -96,6 +96,7 @@ def draw() -> None:
         )
         _after_the_stop(lift, outcome, every)
 
+    plan = settings.plan(rules.OBF if chosen == rules.ALWAYS_VALID else chosen)
     lesson.under_the_hood(
         rf"""
         The lines follow information, not days: $t = \mathrm{{SE}}^2_{{14}} / \mathrm{{SE}}^2_{{\text{{day}}}}$
@@ -108,7 +109,7 @@ def draw() -> None:
         f"""
         days = [data.checkout.as_of(day) for day in range({every}, 15, {every})]
         lift = stats.replay((d.treated, d.converted{", d.pre_visits" if adjusted else ""}) for d in days).lift
-        line = stats.boundary(stats.information_so_far(lift), "{settings.plan(rules.OBF if chosen == rules.ALWAYS_VALID else chosen)}", alpha={settings.alpha})
+        line = stats.boundary(stats.information_so_far(lift), "{plan}", alpha={settings.alpha})
         print(stats.first_stop(lift.z, line.z))  # Looks count from 0.
         """,
         details,
@@ -183,11 +184,14 @@ def _compare(result: stats.Comparison, outcomes: dict[str, Outcome]) -> None:
     st.markdown(
         f"""
 - **Day 3 has a bigger gap, on a smaller base.** The gap was {formats.points(gap[2])}, {gap[2] / gap[-1]:.1f} times
-  the final one. And only {formats.share(base[2], 0)} of A had ordered, against {formats.share(base[-1], 0)} at the end, which makes
-  a point count {base[-1] / base[2]:.1f} times as much. Together: {lift.value[2] / lift.value[-1]:.1f} times the final lift.
+  the final one. And only {formats.share(base[2], 0)} of A had ordered, against
+  {formats.share(base[-1], 0)} at the end, which makes
+  a point count {base[-1] / base[2]:.1f} times as much. Together:
+  {lift.value[2] / lift.value[-1]:.1f} times the final lift.
 - **A mid-week stop weighs the weekdays unevenly.** On day 11, Monday to Thursday count twice, and the rest once.
   Where weekend customers differ, as real ones often do, the result describes the wrong mix. Weekly looks avoid it.
-- **Always-valid pays for its freedom.** Its line on day 14 is {last_line:.2f} and the test's z is {lift.z[-1]:.2f}, {alone}.
+- **Always-valid pays for its freedom.** Its line on day 14 is {last_line:.2f} and the test's z is
+  {lift.z[-1]:.2f}, {alone}.
 """
     )
 
