@@ -1,6 +1,4 @@
 import csv
-import sys
-from types import SimpleNamespace
 
 import duckdb
 import numpy as np
@@ -37,7 +35,6 @@ def download(page, label):
 
 
 def run_downloaded_python(page, monkeypatch, folder):
-    monkeypatch.setitem(sys.modules, "abplayground", SimpleNamespace(stats=stats, data=data))
     monkeypatch.chdir(folder)
     exec(download(page, "Python"), names := {})
     return names["analysis"].findings[0]

@@ -2,14 +2,10 @@
 
 import random
 import re
-import sys
-from types import SimpleNamespace
 
 import altair
 import pytest
 
-import data
-import stats
 from pages.parts import chart
 from tests.pages.harness import EVERY_STEP, STEPS, charts, found, headlines, open_page, sentences
 
@@ -57,9 +53,7 @@ def test_each_control_at_its_ends_alone_and_together(page, step):
 
 
 @pytest.mark.parametrize(("page", "step"), EVERY_STEP)
-def test_try_this_and_the_python_under_the_hood(page, step, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "abplayground", SimpleNamespace(stats=stats, data=data))
-    monkeypatch.setitem(sys.modules, "abplayground.stats", stats)
+def test_try_this_and_the_python_under_the_hood(page, step, capsys):
     app = open_page(page, step=step, hood="true")
     exec(app.code[0].value, {})
     assert re.search(r"\d", capsys.readouterr().out)
