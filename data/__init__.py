@@ -5,7 +5,7 @@ from .checkout import checkout_v2, checkout_v2_csv
 from .errors import DataError
 from .numerals import holds_numbers, numbers
 from .pasted import read_paste
-from .preparing import Prepared, arm_names, prepare
+from .preparing import Prepared, prepare
 from .query import DIALECTS, Query, write_query
 from .questions import Interview, Question, Unanswered
 from .reading import read_table, read_text
@@ -24,7 +24,6 @@ __all__ = [
     "Question",
     "Roles",
     "Unanswered",
-    "arm_names",
     "checkout",
     "checkout_v2",
     "checkout_v2_csv",

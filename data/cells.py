@@ -40,7 +40,7 @@ class Labels:
     merged: list[str]
 
     def rows_of(self, name: str) -> NDArray[np.bool_]:
-        *known, wanted = folded(pd.Series([*self.names, name.strip()]))
+        *known, wanted = _key(pd.Series([*self.names, name.strip()]))
         return (
             self.codes == known.index(wanted)
             if wanted in known
@@ -59,11 +59,16 @@ def folded(typed: pd.Series) -> pd.Series:
     return typed.str.normalize("NFKC").str.lower()
 
 
+def _key(names: pd.Series) -> pd.Series:
+    """Two exports of one column may write 1 and 1.0."""
+    return folded(names).str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+
+
 def labels(column: pd.Series) -> Labels:
     """Labels that differ only by case or outer spaces are one, shown as first typed."""
     codes, typed = pd.factorize(column, use_na_sentinel=False)
     names = text(pd.Series(typed))
-    merged, _ = pd.factorize(folded(names).where(names != ""))
+    merged, _ = pd.factorize(_key(names).where(names != ""))
     firsts = names[merged >= 0].groupby(merged[merged >= 0])
     return Labels(
         merged[codes], firsts.first().tolist(), firsts.first()[firsts.size() > 1].tolist()

@@ -32,7 +32,11 @@ def find_header(rows: Sequence[Sequence[str]], name: str) -> int:
         if is_text[at] and len(row) >= max(width - 1, min(width, 2))
     ]
 
+    first_full = next((at for at, row in enumerate(filled) if len(row) >= width), 0)
+
     def is_title(at: int) -> bool:
+        if at < first_full and first_full in fits and not _recurs(rows, first_full):
+            return True
         below = next((other for other in range(at + 1, len(rows)) if filled[other]), at)
         if not is_text[below] or below == at or _recurs(rows, below):
             return filled[at][0].startswith("#") and below in fits

@@ -40,6 +40,8 @@ def holds_numbers(column: pd.Series) -> bool:
     if column.dtype.kind in "biuf":
         return True
     spelled = Spellings(cells.text(cells.sample(column, 300)))
+    if not spelled.words.str.contains(r"\d").any():  # F is false beside T, and a label beside M.
+        return bool((spelled.valid | spelled.blank).all())
     return bool(spelled.valid[~spelled.blank].sum() * 2 >= (~spelled.blank).sum())
 
 

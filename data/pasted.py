@@ -143,6 +143,11 @@ def _rows(text: str, query: Query) -> list[dict[str, str]]:
         raise DataError(
             f"The console has cut a cell short, and may have cut an exponent. {IN_FULL}"
         )
+    if not rows and not any(re.search(r"\d\.\d", line) for line in lines[at + 1 :]):
+        raise DataError(
+            "The query returned no rows. Check the filter's value, and that the arm and id "
+            "columns are filled."
+        )
     if not rows or not len(rows) == len({row["arm"] for row in rows}) == _number(rows[0], "arms"):
         raise DataError(f"The paste does not have exactly one whole row for each arm. {IN_FULL}")
     return rows

@@ -101,7 +101,19 @@ def _read_parquet(file: File) -> pd.DataFrame:
     flat = [field.name for field in table.schema if not pa.types.is_nested(field.type)]
     # An id with blanks must not pass through a float, which would round it.
     exact = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
-    return table.select(flat).replace_schema_metadata().to_pandas(types_mapper=exact.get)
+    frame = table.select(flat).replace_schema_metadata().to_pandas(types_mapper=exact.get)
+    return frame.apply(
+        lambda column: (
+            column.map(_as_text, na_action="ignore").astype("str")
+            if column.dtype == object
+            else column
+        )
+    )
+
+
+def _as_text(cell: object) -> str:
+    """Decimals, dates, booleans with blanks, and ids stored as bytes."""
+    return cell.hex() if isinstance(cell, bytes) else str(cell)
 
 
 def _combine(parts: Mapping[str, Callable[[], pd.DataFrame]], interview: Interview) -> pd.DataFrame:

@@ -30,24 +30,12 @@ def meaning_of_a_row(
     return interview.ask("rows", "What does one row stand for?", MEANINGS)
 
 
-def users_column(table: pd.DataFrame, roles: Roles, interview: Interview) -> str:
-    taken = {roles.arm, roles.joined, *(metric.column for metric in roles.metrics)}
-    options = [name for name in table.columns if name not in taken and holds_numbers(table[name])]
-    if not options:
-        raise DataError(
-            "Totals need a column that counts each row's users, and this table has none."
-        )
-    likely = named(options, USERS)
-    question = "Which column counts each row's users? Each user must be counted in one row only."
-    return interview.ask(
-        "users", question, {name: name for name in options}, likely[0] if len(likely) == 1 else None
-    )
-
-
 def randomised_unit(
     table: pd.DataFrame, roles: Roles, arm: NDArray[np.intp], interview: Interview
 ) -> str | None:
     """The unit in `roles`, unless rows cluster in a column that the user says was randomised."""
+    if roles.arm is None:
+        return roles.unit
     some = cells.sample(table.assign(**{"\0arm": arm}), 20_000)
     if roles.unit:
         some = some.drop_duplicates(roles.unit)
@@ -72,25 +60,39 @@ def randomised_unit(
 def _looks_like_totals(table: pd.DataFrame, roles: Roles, arm: NDArray[np.intp]) -> bool:
     if roles.arm is None:
         return False
-    arms, some = arm.max() + 1, cells.sample(table)
-    if len(table) == arms:
-        return True
-    for name in named(table.columns, USERS):
-        if holds_numbers(some[name]) and name not in (roles.arm, roles.unit):
-            try:
-                if (numbers(some[name], {"decimal": "."}) >= 20).mean() >= 0.5:
-                    return True
-            except DataError:
-                continue
-    # One row for each arm and day, or each arm and segment.
-    for name in (
-        table.columns.difference([roles.arm, *roles.outcomes]) if len(table) < 20_000 else []
+    some = cells.sample(table)
+    # A column called id may only number the rows. A user's id that seldom repeats is proof.
+    if roles.unit and words(roles.unit) != "id" and some[roles.unit].nunique() > len(some) / 2:
+        return False
+    others = [name for name in table.columns if name not in (roles.arm, roles.unit)]
+    if len(table) == arm.max() + 1 or any(
+        _counts_many(some[name]) for name in named(others, USERS)
     ):
-        pairs = pd.DataFrame({"arm": arm, "value": table[name].to_numpy()})
-        crossed = not pairs.duplicated().any() and pairs.value.nunique() < 0.75 * len(table)
-        if crossed and not re.search(r"\b(pair|block|column)\b", words(name)):
+        return True
+    if len(table) > 20_000:
+        return False
+    # One row for each arm and day, each arm and segment, or each arm and both.
+    keys = [
+        name
+        for name in others
+        if name not in roles.outcomes and not re.search(r"\b(pair|block|column)\b", words(name))
+    ]
+    labels = [name for name in keys if name == roles.joined or not holds_numbers(some[name])]
+    for chosen in filter(None, [labels, *([name] for name in keys)]):
+        cell = table.groupby(chosen, dropna=False, sort=False).ngroup().to_numpy()
+        if len(np.unique(cell * (arm.max() + 1) + arm)) == len(table) > 1.3 * (cell.max() + 1):
             return True
     return False
+
+
+def _counts_many(column: pd.Series) -> bool:
+    try:
+        values = np.nan_to_num(numbers(column, {"decimal": "."}))
+        if (values % 1).any():  # 1.234 may be over a thousand.
+            values = np.nan_to_num(numbers(column, {"decimal": ","}))
+    except DataError:
+        return False
+    return bool(not (values % 1).any() and (values >= 20).mean() >= 0.5)
 
 
 def _stays_in_one_arm(column: pd.Series, arm: pd.Series) -> bool:

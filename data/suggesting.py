@@ -7,22 +7,22 @@ from dataclasses import dataclass
 import pandas as pd
 
 from . import cells, limits
+from .dates import holds_dates
 
-ARM = (
-    r"arm|group|variant|variation|treatment|treated|version|bucket|condition|segment|cohort|ab|test"
-)
+SURELY_ARM = r"arm|variant|variation|treatment|treated|bucket|condition|ab"
+MAYBE_ARM = r"group|version|segment|cohort|test"
 UNIT = (
     r"(user|customer|visitor|player|member|client|account|device|cookie|anonymous|subject"
     r"|participant|store|school|class)( ?(id|key|uuid))?|uid|uuid|id"
 )
 JOINED = (
-    r"(join(ed)?|assign(ed|ment)?|enrol+(ed|ment)?|exposure|first seen|event)( "
-    r"(date|day|time|at))?|date|day|week|timestamp|time"
+    r"(join(ed)?|assign(ed|ment)?|enrol+(ed|ment)?|exposure|first seen|event)( (date|day|time|at))?"
+    r"|date|day|week|timestamp|time"
 )
 METRIC = r"convert(ed)?|conversions?|orders?|purchases?|revenue|spend|clicks?|retention|post|outcome|value|y|metric"
 USERS = (
     r"users|visitors|customers|players|participants|sessions|visits|impressions|views|recipients"
-    r"|sent|reach|traffic|count|n|size|total"
+    r"|exposures|exposed|sent|reach|traffic|count|n|size|total"
 )
 CONTROL = r"control|ctrl|baseline|holdout|placebo"
 
@@ -37,17 +37,52 @@ class Suggestion:
 
 def suggest(table: pd.DataFrame) -> Suggestion:
     some = cells.sample(table)
-    few = [name for name in named(table.columns, ARM) if 2 <= some[name].nunique() <= limits.ARMS]
-    arm = next(iter(few), cells.SOURCE if cells.SOURCE in table else None)
-    # A column called user_id beats one called id, which may only number the rows.
-    units = sorted(named(table.columns, UNIT, whole=True), key=lambda name: words(name) == "id")
+    arm = _arm(some)
+    earlier = r"\b(id|pre|before|prior|previous|baseline|date)\b"
     metrics = [
         name
-        for name in named(table.columns, METRIC)
-        if name != arm and not re.search(r"\b(id|pre|before|date)\b", words(name))
+        for name in named(some.columns, METRIC)
+        if name != arm and not re.search(earlier, words(name))
     ]
-    joined = named(table.columns, JOINED, whole=True)
-    return Suggestion(arm, *(next(iter(names), None) for names in (metrics, units, joined)))
+    # A column called time may be a duration, which the treatment can move.
+    joined = [
+        name
+        for name in named(some.columns, JOINED, whole=True)
+        if words(name) != "time" or holds_dates(some[name])
+    ]
+    return Suggestion(arm, next(iter(metrics), None), _unit(some, arm), next(iter(joined), None))
+
+
+def _arm(some: pd.DataFrame) -> str | None:
+    """A column that holds a control comes first, then one whose name can mean nothing else."""
+    values = {
+        name: cells.text(some[name]).unique()
+        for name in some.columns
+        if 2 <= some[name].nunique() <= limits.ARMS
+    }
+    sure = named(values, SURELY_ARM)
+    with_control = [name for name, labels in values.items() if named(labels, CONTROL, whole=True)]
+    likely = [
+        *sure,
+        *([cells.SOURCE] if cells.SOURCE in values else []),
+        *named(values, MAYBE_ARM),
+        *with_control,
+    ]
+    return min(likely, key=lambda name: name not in with_control, default=None)
+
+
+def _unit(some: pd.DataFrame, arm: str | None) -> str | None:
+    """The fullest id that stays in one arm. One that does not is kept only if it is surely an id."""
+    ranks = {}
+    for name in named(some.columns, UNIT, whole=True):
+        ids = cells.folded(cells.text(some[name]))
+        filled = ~ids.isin(cells.MISSING)
+        torn = bool(arm and (some[arm][filled].groupby(ids[filled]).nunique() > 1).mean() > 0.2)
+        is_id = words(name).endswith(("id", "key"))
+        numbers_rows = words(name) == "id" and cells.SOURCE in some
+        if filled.any() and not numbers_rows and (is_id or not torn):
+            ranks[name] = torn, filled.mean() < 0.95, words(name) == "id", not is_id
+    return min(ranks, key=ranks.__getitem__, default=None)
 
 
 def suggest_control(arms: Sequence[str]) -> str | None:

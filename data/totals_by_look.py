@@ -12,6 +12,7 @@ from .errors import DataError
 from .numerals import Floats, numbers
 from .questions import Answers, Interview
 from .suggesting import USERS, named, words
+from .totals import sum_rows
 
 SIDES = (r"c|a|control|ctrl", r"t|b|treatment|test|variant")
 
@@ -49,10 +50,15 @@ def suggest_pairs(table: pd.DataFrame) -> dict[str, tuple[str | None, ...]]:
         "means": "mean|average|avg",
         "variances": "variance|var",
     }
-    return {
-        kind: tuple(next(iter(named(named(table.columns, pattern), side)), None) for side in SIDES)
-        for kind, pattern in kinds.items()
-    }
+    pairs: dict[str, tuple[str | None, ...]] = {}
+    for kind, pattern in kinds.items():
+        names = named(table.columns, pattern)
+        control = next(iter(named(names, SIDES[0])), None)
+        pairs[kind] = (
+            control,
+            next((name for name in named(names, SIDES[1]) if name != control), None),
+        )
+    return pairs
 
 
 def suggest_time(table: pd.DataFrame) -> str | None:
@@ -74,6 +80,12 @@ def read_looks(table: pd.DataFrame, columns: LookColumns, answers: Answers = Non
     names = [*columns.users, *columns.values, *(columns.variances or ())]
     if len(set(names)) < len(names):
         raise DataError("Choose a different column for each arm's users and values.")
+    counts = columns.variances is None
+    sums = sum_rows(table, names, np.zeros(len(table), np.intp), interview, running=not counts)
+    table, notes = (
+        table[~sums],
+        [f"{sums.sum()} row(s) of totals were left out."] * bool(sums.any()),
+    )
     if columns.time:
         times = moments_in_time(table[columns.time], interview)
         if len(np.unique(times)) < len(times):
@@ -88,26 +100,33 @@ def read_looks(table: pd.DataFrame, columns: LookColumns, answers: Answers = Non
         raise DataError(
             "No row has all of these numbers. A mean cannot be tested without its variance."
         )
-    notes = [f"{(~whole).sum():,} row(s) with a blank were skipped."] if not whole.all() else []
+    notes += [f"{(~whole).sum():,} row(s) with a blank were skipped."] if not whole.all() else []
     users, values, variances = np.split(numbered[:, whole], [2, 4])
-
-    if (falls := (np.diff(users) < 0).any(axis=0)).any():
-        before, after = users.sum(axis=0)[falls.argmax() :][:2]
-        question = (
-            f"A running total cannot fall, but an arm's does, as the users go from {before:,.0f} "
-            f"to {after:,.0f}. Are these daily counts?"
-        )
-        options = {
-            "daily": "Daily counts of new users: add them up",
-            "running": "Running totals: skip a look that adds no users",
-        }
-        if interview.ask("daily", question, options) == "daily":
-            if columns.variances:
-                raise DataError(
-                    "Daily means cannot be added up here. Export running means and variances."
-                )
-            users, values = users.cumsum(axis=1), values.cumsum(axis=1)
-            notes.append(
-                "The daily counts were added up, which needs each user counted on one day only."
+    if _are_daily(np.vstack([users, values]) if counts else users, interview):
+        if not counts:
+            raise DataError(
+                "Daily means cannot be added up here. Export running means and variances."
             )
-    return Looks(users, values, variances if columns.variances else None, tuple(notes))
+        users, values = users.cumsum(axis=1), values.cumsum(axis=1)
+        notes.append(
+            "The daily counts were added up, which needs each user counted on one day only."
+        )
+    return Looks(users, values, None if counts else variances, tuple(notes))
+
+
+def _are_daily(counts: Floats, interview: Interview) -> bool:
+    """Daily counts of growing traffic also rise, so the question stays in view even if none falls."""
+    options = {
+        "running": "Running totals: each row includes the earlier ones",
+        "daily": "Daily counts of new users: add them up",
+    }
+    falls = np.argwhere(np.diff(counts) < 0)
+    if not len(falls):
+        return interview.ask("daily", "What does each row count?", options, "running") == "daily"
+    column, look = falls[0]
+    before, after = counts[column, look : look + 2]
+    question = (
+        f"A running total cannot fall, but one goes from {before:,.0f} to {after:,.0f}. Are these "
+        "daily counts?"
+    )
+    return interview.ask("daily", question, options) == "daily"

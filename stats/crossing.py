@@ -71,9 +71,8 @@ class Running(NamedTuple):
         expected, sd = self._next(information)
         root, centre = math.sqrt(information), self.drift * information
         top = min(z * root, centre + UNDERFLOW * root)
-        if sides == 2:
-            bottom = max(-z * root, centre - UNDERFLOW * root)
-        else:
+        bottom = max(-z * root, centre - UNDERFLOW * root)
+        if sides == 1:
             bottom = min(centre, top) - NEGLIGIBLE * root
         half = max(top - bottom, 0) / 2
         # The nodes must be fine enough for both the step that arrives and the one that leaves.

@@ -167,12 +167,14 @@ def test_case_33_an_arm_a_file(files):
 
 def test_rows_that_are_not_users_are_accounted_for():
     text = "arm,city,y\nA,x,1\nB,x,2\narm,city,y\nA,x,3\n,x,9\nB,z,4\nB,x,6\nTotal,,25\n"
-    assert prepare(text).left_out == {
-        "that adds up the others": 1,
+    assert prepare(text, answers={"blank arms": "out"}).left_out == {
+        "adding up the others": 1,
         "repeating the header": 1,
         "with no arm": 1,
     }
-    assert prepare(text, keep=("city", "x")).arrays["metrics"]["y"].tolist() == [1, 2, 3, 6]
+    assert prepare(text, keep=("city", "x"), answers={"blank arms": "out"}).arrays["metrics"][
+        "y"
+    ].tolist() == [1, 2, 3, 6]
     with pytest.raises(data.DataError, match="limit for arms"):
         prepare("arm,y\n" + "".join(f"a{n},1\n" for n in range(21)))
 
@@ -239,3 +241,71 @@ def test_one_user_who_decides_the_result_is_a_caution(rich):
     table = rich.assign(y=rich.y.mask(rich.index == rich.arm.eq("B").idxmax(), -5000))
     analysis = analyse(data.prepare(table, Roles("arm", (Metric("y"),))), treatments=["B"])
     assert status(analysis, "One user's sway") == "caution"
+
+
+SEGMENTS = "site,arm,users,y\nios,A,500,50\nios,B,500,62\nweb,A,400,50\nweb,B,400,62\n"
+
+
+@pytest.mark.parametrize("label", ["Total", ""])
+def test_each_arms_total_row_is_not_counted_again(label):
+    text = SEGMENTS + f"{label},A,900,100\n{label},B,900,124\n"
+    assert analyse(prepare(text, answers={"rows": "totals", "sum": "total"})).findings[0].users == (
+        900,
+        900,
+    )
+    if not label:
+        with pytest.raises(data.Unanswered, match="sum of the other rows"):
+            prepare(text, answers={"rows": "totals"})
+
+
+def test_running_totals_must_be_one_series_that_rises():
+    with pytest.raises(data.DataError, match="not running totals"):
+        prepare(SEGMENTS, answers={"rows": "running"})
+    rising = "arm,users,y\n" + "".join(
+        f"{arm},{100 * day},{day}\n" for day in range(1, 8) for arm in "AB"
+    )
+    with pytest.raises(data.Unanswered, match="Are these running totals"):
+        prepare(rising, answers={"rows": "totals"})
+    assert prepare(rising, answers={"rows": "running"}).arrays["users"].tolist() == [700, 700]
+
+
+def test_totals_by_day_and_segment_are_noticed_whatever_their_names():
+    cells = [(day, site, arm) for day in (1, 2, 3) for site in ("ios", "web") for arm in "AB"]
+    text = "when,site,arm,k,y\n" + "".join(
+        f"2026-03-0{d},{s},{a},{900 + n},90\n" for n, (d, s, a) in enumerate(cells)
+    )
+    with pytest.raises(data.Unanswered, match="What does one row stand for"):
+        prepare(text)
+
+
+def test_many_blank_arms_or_ids_and_null_arms_are_asked_about():
+    merged, some_ids = "arm,y\nA,1\n,2\nB,3\n,4\n", "id,arm,y\n1,A,1\n,A,0\n2,B,1\n,B,0\n"
+    for text, roles, key, answer, arms in (
+        (merged, {}, "blank arms", "above", [0, 0, 1, 1]),
+        (some_ids, {"unit": "id"}, "blank ids", "own", [0, 1, 0, 1]),
+        ("arm,y\nNULL,1\nA,1\nB,1\nB,2\n", {}, "arm:NULL", "out", [0, 1, 1]),
+    ):
+        with pytest.raises(data.Unanswered):
+            prepare(text, **roles)
+        assert prepare(text, answers={key: answer}, **roles).arrays["arm"].tolist() == arms
+
+
+def test_suggestions_look_at_the_values_too():
+    header = "device,customer_id,visitor_id,segment,variant,prior_orders,orders,time,sex\n"
+    rows = "".join(
+        f"{'xy'[n % 2]},{n if n < 5 else ''},{n},{'pq'[n % 2]},{'AB'[n // 20]},1,{n},{n}.5,{'FFM'[n % 3]}\n"
+        for n in range(40)
+    )
+    table = data.read_text({"t.csv": f"Experiment,Checkout\n{header}{rows}".encode()})
+    assert tuple(vars(data.suggest(table)).values()) == ("variant", "orders", "visitor_id", None)
+    assert not data.holds_numbers(table.sex)
+
+
+def test_a_title_of_keys_and_values_and_ids_stored_as_bytes():
+    assert prepare("Test,Checkout\nTeam,Web\narm,x,y\n1,1,2\n1.0,1,3\n0,2,4\n").arrays["arms"] == [
+        "1",
+        "0",
+    ]
+    table = pd.DataFrame({"id": [b"\xff", b"\xfe", b"\xff"], "arm": list("ABA"), "y": [1, 0, None]})
+    prepared = prepare({"t.parquet": table.to_parquet()}, unit="id", answers={"blanks:y": "zero"})
+    assert prepared.arrays["metrics"]["y"].tolist() == [1, 0]

@@ -11,7 +11,7 @@ from stats import Estimate, Posterior
 from . import formats
 from .chart import LIFT, Axis, Chart
 from .formats import Format
-from .theme import BELIEF, FAINT, INK, PLAIN
+from .theme import BELIEF, FAINT, INK
 
 LIFT_TITLE = "Lift, B against A"
 
@@ -42,7 +42,9 @@ def intervals(
     chart = stacked(x, len(rows), height or 60 + 52 * len(rows))
     for place in range(len(rows)):
         chart.across(-place, FAINT, dash="solid")
-    chart.upright(0, PLAIN, dash="dotted")
+    # In pieces, so that it does not run through the rows' names.
+    pieces = np.array([[-place - 0.3, 0.08 - place] for place in range(len(rows))])
+    chart.line([0, 0], pieces, INK, width=1.2, tip="No difference")
     if truth is not None:
         chart.upright(truth, text=f"True effect {style(truth)}")
     told = [f"{row.name}: {formats.estimate(row.estimate, style)}" for row in rows]

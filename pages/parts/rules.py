@@ -28,6 +28,11 @@ PLAN_NAMES = {
     "obf_spending_total": "O'Brien–Fleming-type spending, over both sides",
     "obf_spending": "O'Brien–Fleming-type spending, as in gsDesign",
 }
+# The valid plans by name, the usual one first.
+PLANS = {
+    PLAN_NAMES[plan]: plan
+    for plan in ("obf_spending", "obf", "obf_spending_total", "pocock_spending", "pocock")
+}
 ALPHAS = {"1%": 0.01, "5%": 0.05, "10%": 0.1}
 
 

@@ -79,8 +79,8 @@ TERMS = {
         "others, so that no user's outcome shapes their own prediction."
     ),
     "CUPAC": Term(
-        "Control Using Predictions As Covariate: CUPED whose covariate is a model's cross-fitted "
-        "prediction."
+        "Control Using Predictions As Covariate: CUPED whose covariate is a model's prediction, "
+        "trained on earlier data or, as here, cross-fitted."
     ),
     "CUPED": Term(
         "Controlled-experiment Using Pre-Experiment Data: subtract the part of each outcome that "
@@ -154,7 +154,11 @@ TERMS = {
         "Reading a test again and again against the line meant for one look, and stopping once "
         "it crosses."
     ),
-    "Pocock boundary": Term("A stopping line that is equally strict at every look.", "Pocock 边界"),
+    "Pocock boundary": Term(
+        "A stopping line that is equally strict at every look. Its spending version is nearly "
+        "flat.",
+        "Pocock 边界",
+    ),
     "points": Term("The plain gap between two percentages. From 10% to 12% is 2 points."),
     "post-stratification": Term(
         "Comparing the arms within each category of user, then averaging by the categories' sizes."

@@ -43,7 +43,7 @@ SLOTS = [
         6,
         honest.STEP,
         "Visits during the test predict orders best. Should we adjust for them?",
-        "No: switch that covariate on. It gives the narrowest interval, around the wrong answer. "
+        "No. Switch it on to see why: it gives the narrowest interval, around the wrong answer. "
         "A covariate must come from before the coin.",
         {"reruns": "1,000 times", "forbidden": False},
     ),

@@ -62,7 +62,7 @@ def calls(users, looks):
         "analyse_summaries": ({"y": stats.Measured(dict(zip("AB", arms, strict=True)))}, options),
         "follow_totals": (sizes, sizes // 10, None, stats.Options("A", looks=stats.Planned(2000 * looks))),
         "read_table": (content, "t.csv"), "read_text": ({"t.csv": content},), "prepare": (text, roles),
-        "numbers": (text.y,), "holds_numbers": (text.y,), "arm_names": (text, "arm"), "suggest": (text,),
+        "numbers": (text.y,), "holds_numbers": (text.y,), "suggest": (text,),
         "suggest_control": (["A", "B"],), "write_query": (query, "duckdb"), "read_paste": (pasted, query),
         "read_looks": (totals, data.LookColumns(("a", "b"), ("c", "d"))), "checkout_v2": (), "checkout_v2_csv": (),
     }  # fmt: skip

@@ -15,10 +15,6 @@ ONLY_LOOK = "Yes, and this is the only look"
 AFTER_LOOKS = "Yes, after earlier looks"
 PLANNED = "No, it has a planned size"
 UNPLANNED = "No, and there is no plan"
-PLANS = {
-    rules.PLAN_NAMES[plan]: plan
-    for plan in ("obf_spending", "obf", "obf_spending_total", "pocock_spending", "pocock")
-}
 
 
 @dataclass(frozen=True)
@@ -83,8 +79,9 @@ def _planned(*, ended: bool, looks_known: bool) -> Ending | None:
         )
     )
     with line:
-        plan = PLANS[
-            fields.select("Line", "line", list(PLANS), next(iter(PLANS))) or next(iter(PLANS))
+        plan = rules.PLANS[
+            fields.select("Line", "line", list(rules.PLANS), next(iter(rules.PLANS)))
+            or next(iter(rules.PLANS))
         ]
         scheduled = (
             st.number_input("Equal looks planned", 1, 100, 4, **fields.kept("scheduled"))

@@ -29,7 +29,7 @@ def adopt() -> None:
         and 1 <= users <= 10**12
         and 1 <= looks <= 100
         and 0 < share < 100
-        and line in ending.PLANS
+        and line in rules.PLANS
     ):
         return
     if st.session_state.get("_plan") != (numbers, line):

@@ -85,9 +85,8 @@ def draw() -> None:
         )
         show.answer(
             f"B is no better, yet with {formats.plural(looks, 'look')} this rule ships it in "
-            f"{formats.share(rate)} of tests: {against} a two-sided test's 2.5%. Each posterior "
-            "is a fair summary of its data under its prior, but every extra look is another "
-            "chance to catch a lucky one.",
+            f"{formats.share(rate)} of tests: {against} a two-sided test's 2.5%. "
+            f"{_cause(looks, by_loss, rates[0])}",
             Headline(
                 f"False wins, {formats.plural(looks, 'look')}",
                 formats.share(rate),
@@ -111,14 +110,24 @@ def draw() -> None:
         $\mathrm{{SE}}\,(\varphi(z) - z\,\Phi(-z))$. So either rule is a line for z, and is integrated
         like any other. The tests are checkout_v2's size, with a final SE of
         {formats.points(_final_se(), signed=False)}.
-
-        A loss rule never promised few false wins: shipping an equal B loses no conversion. The harm
-        comes when such a ship is reported as a gain.
         """,
         f"""
         line = {line}
         print(stats.Boundary.from_line({looks}, line, sides=1).spent[-1])
         """,
+    )
+
+
+def _cause(looks: int, by_loss: bool, at_one_look: float) -> str:
+    cause = "With one look, that comes from the threshold alone."
+    if looks > 1:
+        cause = (
+            f"The threshold alone gives {formats.share(at_one_look)}, and each extra look is "
+            "another chance to catch a lucky posterior."
+        )
+    return cause + by_loss * (
+        " A loss rule never promised few false wins: shipping an equal B loses nothing, "
+        "until it is reported as a gain."
     )
 
 

@@ -47,10 +47,10 @@ def draw() -> None:
         seed = lab.noise({"Identical users": {"variety": 0}})
 
     def meaning(scores: lab.Scores) -> str:
-        if not variety:
+        if scores[NAIVE].coverage.high > 0.94:
             return (
-                "When every user has the same click rate, visits really are independent, and all "
-                "three agree. Real users differ."
+                "Not yet, though: users here differ so little that their visits are as good as "
+                "independent, and the harm does not show. Real users differ more."
             )
         return (
             "The first two give the same estimates. But one user's visits resemble each other, "
@@ -61,7 +61,13 @@ def draw() -> None:
 
     x = Axis("Estimated gap in clicks per visit, points", -0.03, 0.08, "points")
     with stage:
-        lab.present(reruns(variety, seed), "Costs validity.", meaning, x=x, style=formats.points)
+        lab.present(
+            reruns(variety, seed),
+            "This problem costs validity.",
+            meaning,
+            x=x,
+            style=formats.points,
+        )
     lab.under_the_hood(
         r"With $R$ an arm's clicks over its visits, each user counts as "
         r"$R + (\text{clicks} - R \times \text{visits}) / \overline{\text{visits}}$. "

@@ -8,7 +8,6 @@ import streamlit as st
 
 import stats
 from pages.parts import controls, rules
-from pages.steps.analyse.ending import PLANS
 
 CADENCES = {"Every week": 1, "Every 2 weeks": 2, "Every 4 weeks": 4, "Only at the end": 0}
 POWERS = {"50%": 0.5, "70%": 0.7, "80%": 0.8, "90%": 0.9, "95%": 0.95}
@@ -81,7 +80,9 @@ def ask() -> Schedule:
         alpha = controls.scale("α, two-sided", "alpha", rules.ALPHAS, "5%", term="alpha (α)")
         power = controls.scale("Power", "power", POWERS, "80%", term="power")
         share = controls.slider("Share of users in B", "split", 5, 95, 50, 5, style="%d%%") / 100
-        plan = controls.menu("Line", "line", PLANS, default=1, term="O'Brien–Fleming boundary")
+        plan = controls.menu(
+            "Line", "line", rules.PLANS, default=1, term="O'Brien–Fleming boundary"
+        )
         fall = controls.switch("Lower is better", "lower")
 
     design = stats.Design(baseline, sd, alpha, power, share, rho, plan=plan)

@@ -72,6 +72,8 @@ def answer(schedule: Schedule) -> bool:
             f" With that lift it ends after {average:.1f} weeks on average; with none, it nearly "
             "always runs them all."
         )
+    if schedule.mde <= -1:
+        meaning += " Only a metric that can go below zero could fall that far."
     smaller_arm = schedule.users * min(design.share_b, 1 - design.share_b) / design.looks
     if smaller_arm * (1 / 3 if design.sd else min(design.baseline, 1 - design.baseline)) < 10:
         meaning += " The first look has so few users or events that these figures are rough."
@@ -81,9 +83,7 @@ def answer(schedule: Schedule) -> bool:
         if schedule.solved_for_mde
         else Headline("Whole weeks, at most", str(schedule.weeks)),
         Headline(
-            "Users needed, at most",
-            formats.count(min(design.users(schedule.mde), schedule.users)),
-            "both arms together",
+            "Users, at most", formats.count(schedule.users), "both arms, in those whole weeks"
         ),
         Headline("Weeks on average", f"{average:.1f}", "if the lift is the MDE"),
     )
@@ -103,15 +103,20 @@ def comparison(schedule: Schedule) -> None:
         return
     rows = []
     for name, each in schedule.variants().items():
-        most = each.users(schedule.mde)
+        needed = each.users(schedule.mde)
+        weeks = schedule.weeks if each.looks > 1 else math.ceil(needed / schedule.weekly)
+        most = weeks * schedule.weekly
         average = most * each.outcome(schedule.mde, most).expected_information
-        weeks = schedule.weeks if each.looks > 1 else math.ceil(most / schedule.weekly)
-        rows.append([name, formats.count(most), formats.count(weeks), formats.count(average)])
-    show.table(
-        "Each way to run the test",
-        ["Test", "Users, at most", "Whole weeks", "Users on average, at the MDE"],
-        rows,
-    )
+        rows.append([name, *map(formats.count, (needed, weeks, most, average))])
+    power = formats.share(schedule.design.power, 0)
+    header = [
+        "Test",
+        f"Users for {power} power",
+        "Whole weeks",
+        "Users in them",
+        "On average, at the MDE",
+    ]
+    show.table("Each way to run the test", header, rows)
 
 
 def under_the_hood(schedule: Schedule) -> None:

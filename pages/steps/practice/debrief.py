@@ -59,10 +59,22 @@ def draw(tests: game.Games, shipped: NDArray[np.bool_], days: NDArray[np.intp]) 
         [f"Average of {LONG_RUN:,} games", *HEADER],
         [[name, *_cells(score, 2)] for name, score in long_run().items()],
     )
+    show.say(_trade(long_run()), lead="In the long run.")
     st.caption(
         f"Each game has {game.WINNERS} real wins and {game.LOSERS} harmful change. Each rule runs "
         f"a test for up to {game.PLANNED_DAYS} days, at α = 5%. The long-run counts are good to "
         "about ± 0.03, and the lifts to about ± 0.2 points."
+    )
+
+
+def _trade(scores: dict[str, stats.Score]) -> str:
+    peeking, fixed, planned = scores.values()
+    return (
+        "Peeking is a looser bar, so it misses fewer wins. The price is "
+        f"{peeking.false_wins.mean() / fixed.false_wins.mean():.1f} times the false wins, and "
+        f"claims of {peeking.claimed.mean() / peeking.gained.mean():.1f} times what it gains. "
+        "This game charges nothing for shipping a useless change; real life does. The planned "
+        f"looks save {fixed.days.mean() - planned.days.mean():.0f} days, and keep their promise."
     )
 
 
@@ -103,7 +115,9 @@ def _truth(tests: game.Games, shipped: NDArray[np.bool_], days: NDArray[np.intp]
             for value, day in zip(seen[chosen], days[chosen], strict=True)
         ]
         chart.dots(numbers[chosen], seen[chosen], colour, size=130, shape=shape, tip=tips)
-    chart.label(0.5, chart.y.high, "▬ truth   ● you saw   ◆ wrong call", dy=-9)
+    chart.label(0.5, chart.y.high, "Bar: truth", dy=-9)
+    chart.label(5, chart.y.high, "Dot: you saw", PLAIN, align="center", dy=-9)
+    chart.label(10.5, chart.y.high, "◆ Wrong call", MISLEADING, align="right", dy=-9)
     chart.show(
         f"Each test's true lift beside the lift that you saw. You made {wrong.sum()} wrong calls."
     )

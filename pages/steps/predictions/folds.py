@@ -160,9 +160,16 @@ def _meaning(training: str, proper: stats.Comparison, result: stats.Comparison) 
             "The model has memorised the outcomes, effect and all, so subtracting its "
             f"predictions swallows the effect. Cross-fitted, the lift is {honest}."
         )
+    if gap > 0.02:
+        return (
+            "The model has memorised part of the outcomes. It claims "
+            f"{formats.points(gap, signed=False)} more cut than it earned, and on average pulls "
+            "the lift towards zero, so its interval misses too often. Cross-fitted, the lift is "
+            f"{honest}."
+        )
     return (
-        "This model is too stiff to memorise much, so the harm is small: cross-fitted, the lift "
-        f"is {honest}. Try the memoriser."
+        "This model is too stiff to memorise much of these data, so the harm is small: "
+        f"cross-fitted, the lift is {honest}. Try the memoriser."
     )
 
 

@@ -95,11 +95,12 @@ def _meaning(gain: float) -> str:
     if gain < -0.02:
         return (
             f"This model predicts new users worse than straight lines do, and cuts {gap} less. "
-            "Cross-fitting keeps its answer honest, but CUPED is the better choice."
+            "Cross-fitting keeps its answer honest, but CUPED with all features is the better "
+            "choice."
         )
     return (
-        "The model finds little or nothing that straight lines miss, so CUPED does as well, with "
-        "no model to maintain."
+        "The model finds little or nothing that straight lines miss, so CUPED with all features "
+        "does as well, with no model to maintain."
     )
 
 

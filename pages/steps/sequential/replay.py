@@ -142,16 +142,20 @@ def _chart(lift: stats.Estimate, outcomes: dict[str, Outcome], chosen: str, adju
     chart.dots(DAYS, lift.z, colour, tip=tips)
     stop = outcomes[chosen]
     if stop.crossed:
+        # Marked on the line that was crossed, so that it is not taken for a neighbour's.
         chart.dots(
             stop.day,
-            lift.z[stop.day - 1],
+            stop.line[stop.days.index(stop.day)],
             rules.colour(chosen),
-            size=320,
+            size=170,
             shape="diamond",
             tip=tips[stop.day - 1],
         )
         chart.upright(
-            stop.day, rules.colour(chosen), dash="dotted", text=f"Stop: {formats.lift(stop.lift)}"
+            stop.day,
+            rules.colour(chosen),
+            dash="dotted",
+            text=f"{chosen} stops: {formats.lift(stop.lift)}",
         )
     ends = [(outcome.line[-1], rule, rules.colour(rule)) for rule, outcome in outcomes.items()]
     chart.name_lines([*ends, (lift.z[-1], "checkout_v2", colour)])
@@ -215,7 +219,7 @@ def _meaning(rule: str, outcome: Outcome, final: float) -> str:
     if not outcome.crossed:
         return (
             "This rule's line is never crossed, so it ends with no evidence of an effect that is "
-            "really there. Strict lines cost power."
+            "really there. A miss like this is the price of a small α, or of a strict line."
         )
     if outcome.day == DAYS[-1]:
         meaning = (

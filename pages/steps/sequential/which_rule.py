@@ -58,9 +58,10 @@ def draw() -> None:
             f"With {looks} looks, O'Brien–Fleming has {formats.chance(obf.power)} power, against "
             f"{formats.chance(scores[ONE_LOOK].power)} for one look, and lasts "
             f"{formats.share(obf.expected_information, 0)} of the full test on average. Pocock "
-            f"has {formats.chance(scores[rules.POCOCK].power)}, and its wins overstate more. "
-            f"Peeking is no bargain: it raises {formats.share(lines[rules.PEEKING].spent[-1])} "
-            f"false alarms, where the others keep to {formats.share(settings.alpha, 0)}.",
+            f"has {formats.chance(scores[rules.POCOCK].power)}, and lasts "
+            f"{formats.share(scores[rules.POCOCK].expected_information, 0)}. Peeking is no "
+            f"bargain: it raises {formats.share(lines[rules.PEEKING].spent[-1])} false alarms, "
+            f"where the others keep to {formats.share(settings.alpha, 0)}.",
             show.Headline(
                 "For the decision",
                 "A few planned looks",
