@@ -28,16 +28,19 @@ MODELS: dict[str, tuple[str, str, dict[str, float]]] = {
     MEMORISER: ("tree", "ExtraTreeRegressor", {"random_state": 0}),
 }
 # One fit at a time, on one core, leaves the other core for everyone else's sliders.
-_ONE_AT_A_TIME = threading.Lock()
+# Visitors' own files queue apart, so that a large one never holds up a lesson.
+_QUEUES = {"lesson": threading.Lock(), "file": threading.Lock()}
 
 
 @contextmanager
-def fitting(name: str) -> Iterator[tuple[Learner, Callable[[float], object]]]:
+def fitting(
+    name: str, queue: str = "lesson"
+) -> Iterator[tuple[Learner, Callable[[float], object]]]:
     """A fresh learner, and a function that moves its progress bar."""
     bar = st.progress(0.0, "Fitting the model")
     module, model, options = MODELS[name]
     learner = getattr(importlib.import_module(f"sklearn.{module}"), model)(**options)
-    with _ONE_AT_A_TIME, threadpool_limits(1, "openmp"):
+    with _QUEUES[queue], threadpool_limits(1, "openmp"):
         yield learner, lambda done: bar.progress(done, "Fitting the model")
     bar.empty()
 

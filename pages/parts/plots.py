@@ -100,7 +100,7 @@ def belief(
     posterior: Posterior, x: Axis, *, style: Format = formats.lift, height: int = 320
 ) -> tuple[Chart, float]:
     """A posterior, shaded over its credible interval. Also the density that is drawn as 1."""
-    chart = Chart(x, Axis(None, -0.16, 1.14), height)
+    chart = Chart(x, Axis(None, -32 / (height - 70), 1.14), height)
     inside = np.linspace(posterior.low, posterior.high, 25)
     grid = grid_under(posterior)
     peak = float(posterior.density(grid).max())

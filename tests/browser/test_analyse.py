@@ -127,6 +127,7 @@ def test_typed_numbers_enter_the_link_only_when_asked(page, url, tmp_path, monke
 def test_the_warehouse_round_trip(page, url, table):
     experiment = table.rename(columns={"=1+1": "orders"})
     visit(page, f"{url}/analyse?source=Warehouse")
+    click(page, "The query: open it to copy it")
     connection = duckdb.connect()
     connection.register("experiment", experiment)
     rows = connection.sql(page.locator(".stCode code").first.inner_text()).df().to_csv(index=False)

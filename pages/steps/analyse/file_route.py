@@ -47,7 +47,7 @@ def draw() -> None:
     def analyse() -> stats.Analysis:
         if not model:
             return stats.analyse(sample, options)
-        with learners.fitting(learners.BOOSTING) as (learner, _):
+        with learners.fitting(learners.BOOSTING, "file") as (learner, _):
             return stats.analyse(sample, replace(options, learner=learner))
 
     try:

@@ -28,7 +28,7 @@ def draw() -> None:
     except data.DataError as error:
         show.say(str(error), "caution")
         return
-    st.code(sql, "sql", height=220)
+    st.expander("The query: open it to copy it").code(sql, "sql", wrap_lines=True)
     how = f"`{IN_FULL[dialect]}`" if dialect in IN_FULL else "a CSV download"
     pasted = st.text_area(
         f"Paste the result, with its header. To print it in full, use {how}.",
