@@ -99,7 +99,7 @@ def every_control(page):
                     else control.click
                 )
                 times.append((timed(page, act)[1], label or "a number"))
-    return times
+    return [each for each in times if each[0]]  # An option that was already chosen redraws nothing.
 
 
 def run():
