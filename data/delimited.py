@@ -27,6 +27,8 @@ def read_delimited(content: bytes, name: str, encoding: str | None) -> pd.DataFr
     sample = "".join([line for line in lines if line.strip()][len(lines) // 3 :][-30:])
     dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|", " "])
     separator = (dialect and dialect.delimiter) or ","
+    if re.fullmatch(r"[^,;\t|\r\n]+(\s*\n-?\d+(,\d+)?)+\s*", "".join(lines)) and "," in sample:
+        separator = ";"  # One name over one column, so its commas are inside its numbers.
     if (
         separator == " "
         and len({len(row) for row in csv.reader(io.StringIO(sample), delimiter=" ")} - {0}) > 1
@@ -47,14 +49,11 @@ def read_delimited(content: bytes, name: str, encoding: str | None) -> pd.DataFr
     elif any(any(row[len(header) :]) for row in body):
         width = len(header)  # So that the first long row is reported.
 
-    start = len("".join(lines[: ends[at]]).encode())
-    quotes, content = text.count('"'), text.encode()
+    start, content = len("".join(lines[: ends[at]]).encode()), text.encode()
     del text
     table = _parse(pa.py_buffer(content)[start:], name, separator, width, at + 2)
-    if quotes % 2 and any("\n" in column[-1].as_py() for column in table.columns if len(column)):
-        raise DataError(
-            f"In {name}, row {at + 1 + len(table):,} opens a quotation mark that never closes."
-        )
+    if b'"' in content and len(table) < content.count(b"\n", start) + (content[-1:] != b"\n"):
+        _check_quotes(content[start:], name, separator, at + 2)
     frame = name_columns(table, header, at + 2)
     frame.attrs = {"separator": separator, "encoding": encoding}
     return frame
@@ -77,6 +76,18 @@ def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
             "another encoding, such as gbk, name that encoding."
         )
     return str(best), best.encoding
+
+
+def _check_quotes(body: bytes, name: str, separator: str, first_row: int) -> None:
+    """Some cell spans lines. That is fine, unless a stray quotation mark has swallowed rows."""
+    lines, row = io.TextIOWrapper(io.BytesIO(body), "utf-8", newline=""), first_row
+    try:
+        for _ in csv.reader(lines, delimiter=separator, strict=True):
+            row += 1
+    except csv.Error:
+        raise DataError(
+            f"In {name}, row {row:,} opens a quotation mark that never closes."
+        ) from None
 
 
 def _has_row_names(header: list[str], body: list[list[str]]) -> bool:

@@ -149,6 +149,7 @@ def test_case_34_dates_short_rows_and_r():
     [
         ("", "no rows"),
         ("arm,y\n", "no rows"),
+        ('arm,note,y\nA,"12 inch,1\nB,x,2\nA,"big,3\nB,x,4\nA,x,5\nB,x,6\n', "row 2 opens"),
         ("A,1\nB,2\nA,3\n", "no row of column names"),
         ("arm,y\nA,1\nB,1,5\nA,2\nB,3\n", "row 3 has 3 cells"),
         ('arm,y\nA,1\nB,2\nA,3\nB,"2\nA,3\nB,4\n', "never closes"),
@@ -157,6 +158,11 @@ def test_case_34_dates_short_rows_and_r():
 def test_a_broken_table_is_refused_with_its_cause(text, cause):
     with pytest.raises(data.DataError, match=cause):
         read(text)
+
+
+def test_one_column_of_decimal_commas_and_a_cell_that_spans_lines():
+    assert read("y\n1,5\n2\n3,25\n").y.tolist() == [1.5, 2, 3.25]
+    assert read('arm,note,y\nA,"a,\nb",1\nB,x,2\nA,x,3\n').y.tolist() == [1, 2, 3]
 
 
 def test_another_encoding_can_be_named():

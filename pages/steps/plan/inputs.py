@@ -117,9 +117,10 @@ def ask_words() -> Words:
         return st.text_input(label, default, max_chars=200, key=key, bind=controls.LINK) or ""
 
     today = date.today()
-    # The default moves with the calendar, so it is put in the link as if it had been picked.
-    if "start" not in st.session_state and "start" not in st.query_params:
-        st.session_state["start"] = today + timedelta(days=7 - today.weekday())
+    # The default moves with the calendar, so it enters the link with the first other setting.
+    if "start" not in st.query_params:
+        monday = today + timedelta(days=7 - today.weekday())
+        st.session_state["start"] = st.session_state.get("start") or monday
     first, second, third = st.columns(3)
     with first:
         start = st.date_input(
