@@ -27,6 +27,11 @@ def slider(
     return st.slider(label, low, high, default, step, style, key, _help(term), bind=LINK)
 
 
+def percent(label: str, key: str, low: int, high: int, default: int, step: int) -> float:
+    """A slider in whole percent, which gives a fraction."""
+    return slider(label, key, low, high, default, step, style="%d%%") / 100
+
+
 def scale(
     label: str, key: str, options: Mapping[str, Value], default: str, *, term: str = ""
 ) -> Value:

@@ -104,6 +104,22 @@ def choose_adjustment(options: stats.Options, scope: str = "") -> stats.Options:
     return replace(options, adjust=bool(adjust))
 
 
+def for_summaries(
+    options: stats.Options,
+    arms: Sequence[str],
+    metric: str,
+    scope: str = "",
+    *,
+    covariates: bool = False,
+) -> stats.Options:
+    """Every option of a route that has one metric, and no users' rows."""
+    options = planned_split(options, arms, scope)
+    if covariates:
+        options = choose_adjustment(options, scope)
+    with st.expander("Direction, α and a prior"):
+        return error_rates(options, [metric], scope)
+
+
 def as_code(name: str) -> str:
     """A label is Markdown, and only a code span keeps a name as it was typed."""
     plain = " ".join(name.replace("`", "'").split())

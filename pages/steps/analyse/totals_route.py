@@ -36,9 +36,7 @@ def draw() -> None:
     )
     if looks is None:
         return
-    options = settings.planned_split(stats.Options(ARMS[0]), ARMS, ":totals")
-    with st.expander("Direction, α and a prior"):
-        options = settings.error_rates(options, [METRIC], ":totals")
+    options = settings.for_summaries(stats.Options(ARMS[0]), ARMS, METRIC, ":totals")
     if (end := ending.ask(looks_known=True)) is None:
         return
     options = replace(options, looks=end.looks)

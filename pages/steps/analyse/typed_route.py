@@ -47,10 +47,7 @@ def draw() -> None:
         show.say(str(error), "failed")
         return
     name = "conversion" if rate else "the mean"
-    options = settings.planned_split(stats.Options("A"), list(ARMS))
-    options = settings.choose_adjustment(options) if adjusted else options
-    with st.expander("Direction, α and a prior"):
-        options = settings.error_rates(options, [name])
+    options = settings.for_summaries(stats.Options("A"), list(ARMS), name, covariates=adjusted)
     if end := ending.ask():
         answer.from_summaries(
             {name: stats.Measured(arms, bool(rate))},

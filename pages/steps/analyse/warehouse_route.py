@@ -51,10 +51,9 @@ def draw() -> None:
     if (options := settings.choose_arms(list(arms), "warehouse")) is None:
         return
     name = data.Metric(query.metric, per=query.per).name
-    options = settings.planned_split(options, list(arms), ":warehouse")
-    options = settings.choose_adjustment(options, ":warehouse") if result.covariates else options
-    with st.expander("Direction, α and a prior"):
-        options = settings.error_rates(options, [name], ":warehouse")
+    options = settings.for_summaries(
+        options, list(arms), name, ":warehouse", covariates=bool(result.covariates)
+    )
     if end := ending.ask():
         answer.from_summaries(
             {name: stats.Measured(arms, result.binary)},

@@ -13,9 +13,9 @@ from pages.parts.theme import ADJUSTED, BELIEF, PLAIN
 PRIORS = {"0.25%": 0.0025, "0.5%": 0.005, "1%": 0.01, "2%": 0.02, "5%": 0.05, "Flat": math.inf}
 
 
-def seen_slider(key: str = "seen", default: int = 100) -> int:
+def seen_slider() -> int:
     return controls.slider(
-        "Share of checkout_v2's users seen", key, 5, 100, default, 5, style="%d%%"
+        "Share of checkout_v2's users seen", "seen", 5, 100, 100, 5, style="%d%%"
     )
 
 

@@ -38,7 +38,7 @@ def reruns(share: float, seed: int) -> lab.Reruns:
 def draw() -> None:
     side, stage = lesson.columns()
     with side:
-        share = controls.slider("Share of new users", "new", 0, 90, 30, 10, style="%d%%") / 100
+        share = controls.percent("Share of new users", "new", 0, 90, 30, 10)
         seed = lab.noise({"A fast-growing product": {"new": 80}})
 
     def meaning(scores: lab.Scores) -> str:

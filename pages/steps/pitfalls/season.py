@@ -40,12 +40,7 @@ def reruns(drift: float, seed: int) -> lab.Reruns:
 def draw() -> None:
     side, stage = lesson.columns()
     with side:
-        drift = (
-            controls.slider(
-                "How far habits drift each fortnight", "drift", 0, 100, 30, 10, style="%d%%"
-            )
-            / 100
-        )
+        drift = controls.percent("How far habits drift each fortnight", "drift", 0, 100, 30, 10)
         seed = lab.noise({"Steady habits": {"drift": 0}, "A new season": {"drift": 90}})
     with stage:
         lab.present(

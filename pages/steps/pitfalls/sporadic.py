@@ -31,12 +31,7 @@ def reruns(habit: float, seed: int) -> lab.Reruns:
 def draw() -> None:
     side, stage = lesson.columns()
     with side:
-        habit = (
-            controls.slider(
-                "Users who repeat their last fortnight", "habit", 0, 90, 10, 10, style="%d%%"
-            )
-            / 100
-        )
+        habit = controls.percent("Users who repeat their last fortnight", "habit", 0, 90, 10, 10)
         seed = lab.noise({"Buying as a habit": {"habit": 80}})
     with stage:
         lab.present(

@@ -79,7 +79,7 @@ def ask() -> Schedule:
     with controls.more():
         alpha = controls.scale("α, two-sided", "alpha", rules.ALPHAS, "5%", term="alpha (α)")
         power = controls.scale("Power", "power", POWERS, "80%", term="power")
-        share = controls.slider("Share of users in B", "split", 5, 95, 50, 5, style="%d%%") / 100
+        share = controls.percent("Share of users in B", "split", 5, 95, 50, 5)
         plan = controls.menu(
             "Line", "line", rules.PLANS, default=1, term="O'Brien–Fleming boundary"
         )

@@ -15,12 +15,7 @@ RAW = "Subtract raw predictions"
 def draw() -> None:
     side, stage = lesson.columns()
     with side:
-        damage = (
-            controls.slider(
-                "Spoil the predictions with noise", "damage", 0, 100, 60, 10, style="%d%%"
-            )
-            / 100
-        )
+        damage = controls.percent("Spoil the predictions with noise", "damage", 0, 100, 60, 10)
         learner = choose_learner()
         controls.try_this(
             {"The model as fitted": {"damage": 0}, "A useless model": {"damage": 100}}
