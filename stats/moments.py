@@ -115,6 +115,17 @@ class Moments:
         means = self.means + gap * share[..., None]
         return Moments(count, means, products / per_matrix(np.maximum(count - 1, 1)))
 
+    def without(self, part: "Moments") -> "Moments":
+        """The moments of the other users: `merge`, undone."""
+        count = self.count - part.count
+        share = np.divide(part.count, np.maximum(count, 1))
+        gap = self.means - part.means
+        products = self.products - part.products - outer(gap) * per_matrix(self.count * share)
+        # Where the others are all alike, the subtraction leaves only rounding.
+        left = products.diagonal(0, -2, -1) > 1e-12 * self.products.diagonal(0, -2, -1)
+        covariance = products * outer(left.astype(float)) / per_matrix(np.maximum(count - 1, 1))
+        return Moments(count, self.means + gap * share[..., None], covariance)
+
     def __getitem__(self, tests: int | list[int]) -> "Moments":
         """Some of a batch."""
         return Moments(self.count[tests], self.means[tests], self.covariance[tests])

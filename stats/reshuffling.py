@@ -1,13 +1,15 @@
 """Deal the same users to the arms at random, where no effect can exist."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._inputs import Floats, Seed, StatsError, finite, flags, fraction, one_per_user
-from .cuped import by_arm, covariate_columns, fill_blanks
+from .cuped import covariate_columns, fill_blanks
 from .estimator import compare_moments
 from .moments import Moments
 from .reruns import Rate
@@ -42,10 +44,28 @@ def aa_audit(
         raise StatsError(f"Give at least 1 shuffle, not {shuffles}.")
     y, treated, rng = finite(y, "The metric"), flags(treated, "treated"), np.random.default_rng(rng)
     columns, _ = fill_blanks(covariate_columns(covariates, len(y)))
-    dealt = [by_arm(rng.permutation(treated), y, *columns) for _ in range(shuffles)]
-    a, b = map(Moments.stack, zip(*dealt, strict=True))
+    one_per_user(y=y, treated=treated)
+    smaller = min(treated.sum(), (~treated).sum())
+    deals = _deals(np.stack([y, *columns]), smaller, math.isqrt(shuffles), rng)
+    dealt = Moments.stack(list(islice(deals, shuffles)))
+    rest = Moments.of(y, *columns).without(dealt)
+    a, b = (rest, dealt) if smaller == treated.sum() else (dealt, rest)
     pvalues = analysis(a, b).difference.pvalue
     return Audit(pvalues, Rate.of(pvalues < alpha))
+
+
+def _deals(columns: Floats, size: int, splits: int, rng: np.random.Generator) -> Iterator[Moments]:
+    """The moments of an arm of `size` users, deal after deal.
+
+    Shuffling is the slow part, so each shuffle of the users is cut by several random splits. Any
+    two deals differ in one or the other, which makes them independent: a rate's margin holds.
+    """
+    users = columns.shape[1]
+    seats = [np.sort(rng.choice(users, size, replace=False)) for _ in range(splits)]
+    while True:
+        shuffled = columns.take(rng.permutation(users), axis=1)
+        for arm in seats:
+            yield Moments.of(*shuffled.take(arm, axis=1))
 
 
 def reshuffle_pvalue(

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from pytest import approx
 from scipy.stats import chi2_contingency, chisquare, permutation_test
 from statsmodels.stats.multitest import multipletests
@@ -64,3 +65,29 @@ def test_reshuffling_matches_the_exact_permutation_test():
     a, b = [0, 0, 1, 0, 2, 0, 0, 9, 0, 1], [4, 30, 0]
     exact = permutation_test((a, b), lambda a, b: np.mean(b) - np.mean(a), n_resamples=np.inf)
     assert stats.reshuffle_pvalue(a + b, [0] * 10 + [1] * 3) == approx(exact.pvalue, abs=0.015)
+
+
+def test_an_audits_margin_holds_although_its_deals_share_shuffles():
+    rng = np.random.default_rng(5)
+    y, treated = rng.normal(size=300), np.arange(300) < 120
+    rates = [
+        stats.aa_audit(y, treated, shuffles=100, alpha=0.2, rng=rng).false_alarms.value
+        for _ in range(400)
+    ]
+    assert np.mean(rates) == approx(0.2, abs=0.007)
+    assert np.std(rates) == approx((0.2 * 0.8 / 100) ** 0.5, rel=0.1)
+
+
+@pytest.mark.parametrize("in_b", [30, 100, 170])
+def test_an_audit_keeps_the_arms_sizes_where_one_arm_has_no_events(in_b):
+    y = 0.1 + 0.7 * (np.arange(200) < 2)
+
+    def analysis(a, b):
+        assert set(a.count) == {200 - in_b} and set(b.count) == {in_b}
+        for arm in (a, b):
+            events = (arm.count * (arm.means[:, 0] - 0.1) / 0.7).round()
+            exact = 0.49 * stats.Moments.of_rate(events, arm.count).variances
+            assert arm.variances == approx(exact, abs=1e-15)
+        return stats.compare_moments(a, b)
+
+    assert len(stats.aa_audit(y, np.arange(200) < in_b, analysis=analysis, rng=0).pvalues) == 1000
