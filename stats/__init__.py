@@ -25,7 +25,7 @@ from .holm import holm
 from .moments import Moments
 from .monitoring import Interim, Planned, Unplanned
 from .msprt import AlwaysValid, always_valid, always_valid_boundary
-from .paths import Stops, first_stop, information_so_far, simulate_paths
+from .paths import Stops, Walks, first_stop, information_so_far, simulate_paths
 from .planning import Design
 from .posterior import Posterior, line_for_chance, line_for_loss, normal_posterior
 from .predictions import Learner, cross_fit, deal_folds, mlrate
@@ -73,6 +73,7 @@ __all__ = [
     "Stops",
     "TriggerComparison",
     "Unplanned",
+    "Walks",
     "aa_audit",
     "after_stopping",
     "always_valid",

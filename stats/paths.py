@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from ._inputs import Flags, Floats, Number, Seed, StatsError, floats
 from .results import Estimate
 
+MOMENTS = 256
+
 
 @dataclass(frozen=True)
 class Stops:
@@ -36,21 +38,37 @@ def information_so_far(estimates: Estimate) -> Floats:
     return (estimates.se[-1] / estimates.se) ** 2
 
 
-def simulate_paths(information: Floats, drift: float, tests: int, *, rng: Seed = None) -> Floats:
-    """The z of each test at each look.
+@dataclass(frozen=True)
+class Walks:
+    """The luck of simulated tests, which stays the same for other looks or another drift.
 
-    A seed fixes the tests themselves: other looks, or another drift, see the same luck. For that,
-    each path is drawn at 256 even moments, and read between them with the right variance. Looks
-    must be further apart than those moments.
+    Each walk is drawn at even moments. `spare` noise gives it the right variance between them.
     """
-    rng = np.random.default_rng(rng)
-    moments = 256
-    steps = rng.standard_normal((tests, moments), dtype=np.float32)
-    position = information / information[-1] * moments
-    step = np.minimum(position.astype(int), moments - 1)
-    part = position - step
-    if (np.diff(position) < 1).any():
-        raise StatsError(f"Simulated looks must be at least 1/{moments} of the test apart.")
-    score = steps.cumsum(axis=1)[:, step] - (1 - part) * steps[:, step]
-    score += np.sqrt(part * (1 - part)) * rng.standard_normal(score.shape)
-    return score / np.sqrt(position) + drift * np.sqrt(information)
+
+    totals: Floats
+    spare: Floats
+
+    @classmethod
+    def draw(cls, tests: int, most_looks: int, *, rng: Seed = None) -> "Walks":
+        rng = np.random.default_rng(rng)
+        steps = rng.standard_normal((tests, MOMENTS), dtype=np.float32)
+        totals = np.pad(steps.cumsum(axis=1), [(0, 0), (1, 0)])
+        return cls(totals, rng.standard_normal(tests * most_looks))
+
+    def paths(self, information: Floats, drift: float) -> Floats:
+        """The z of each test at each look."""
+        position = information / information[-1] * MOMENTS
+        if (np.diff(position) < 1).any():
+            raise StatsError(f"Simulated looks must be at least 1/{MOMENTS} of the test apart.")
+        before = np.minimum(position.astype(int), MOMENTS - 1)
+        part = position - before
+        score = (1 - part) * self.totals[:, before] + part * self.totals[:, before + 1]
+        if score.size > self.spare.size:
+            raise StatsError(f"These walks were drawn for fewer than {len(position)} looks.")
+        score += np.sqrt(part * (1 - part)) * self.spare[: score.size].reshape(score.shape)
+        return score / np.sqrt(position) + drift * np.sqrt(information)
+
+
+def simulate_paths(information: Floats, drift: float, tests: int, *, rng: Seed = None) -> Floats:
+    """The z of each test at each look. A seed fixes the tests' luck, whatever the looks or drift."""
+    return Walks.draw(tests, len(information), rng=rng).paths(information, drift)

@@ -27,7 +27,8 @@ def draw(audit: stats.Audit, alpha: float = 0.05, diagnosis: str = "") -> None:
     chart.label(1, 1.6 * even, "A sound analysis is flat", align="right")
     chart.label(0.005, max(counts[0], 1.4 * even), "False alarms", MISLEADING, dy=-10)
     chart.show(
-        f"Histogram of {rate.trials:,} A/A p-values. {formats.share(rate.value)} are false alarms."
+        f"Histogram of {rate.trials:,} A/A p-values.",
+        f"{formats.share(rate.value)} are false alarms.",
     )
     promised = formats.share(alpha, 0)
     if rate.low <= alpha <= rate.high:

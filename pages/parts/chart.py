@@ -152,8 +152,10 @@ class Chart:
         align: str = "left",
         dx: float = 0,
         dy: float = 0,
+        aloud: str = "",
     ) -> None:
-        self._add("text", colour, 1, "", x=x, y=y, text=text, align=align, dx=dx, dy=dy * self.zoom)
+        dy *= self.zoom
+        self._add("text", colour, 1, aloud, x=x, y=y, text=text, align=align, dx=dx, dy=dy)
 
     def across(self, y: float, colour: str = INK, *, dash: str = "dashed", tip: str = "") -> None:
         self.line([self.x.low, self.x.high], [y, y], colour, dash=dash, width=1.2, tip=tip)
@@ -179,7 +181,13 @@ class Chart:
         for y, text, colour in placed:
             self.label(self.x.high, y + max(self.y.low - ceiling, 0), text, colour, dx=8)
 
-    def show(self, alt: str) -> None:
+    def show(self, alt: str, figures: str = "") -> None:
+        """For screen readers, `alt` says what the chart is, and `figures` what it now shows.
+
+        A new `alt` makes the browser rebuild the chart, so what changes belongs in `figures`.
+        """
+        if figures:
+            self.label(self.x.low, self.y.low, "", aloud=figures)
         kinds = [kind for kind in KINDS if self._marks[kind]]
         spec = {
             "height": self.height,
@@ -193,10 +201,12 @@ class Chart:
     def _add(self, kind: str, colour: str, opacity: float, tip: Tips, **fields: Any) -> None:
         fields |= {"colour": colour, "opacity": opacity, "tip": tip}
         columns = np.broadcast_arrays(*fields.values())
-        if columns[0].size:
-            self._marks[kind].append(
-                {name: column.ravel() for name, column in zip(fields, columns, strict=True)}
-            )
+        mark = {name: column.ravel() for name, column in zip(fields, columns, strict=True)}
+        drawn = np.isfinite(mark["y"])
+        if kind in ("line", "area"):
+            drawn[1:] |= drawn[:-1].copy()  # One gap is kept, to break the line.
+        if drawn.any():
+            self._marks[kind].append({name: column[drawn] for name, column in mark.items()})
 
     def _table(self, kind: str) -> pa.Table:
         marks, columns = self._marks[kind], {}
@@ -205,6 +215,8 @@ class Chart:
                 columns[name] = pa.array([text for mark in marks for text in mark[name].tolist()])
             else:
                 values = np.concatenate([mark[name] for mark in marks], dtype=float)
+                if name == "series":  # Vega draws a new number on top, so leave none unused.
+                    values = np.unique(values, return_inverse=True)[1].astype(float)
                 columns[name] = pa.array(values, mask=~np.isfinite(values))
         return pa.table(columns)
 
@@ -226,8 +238,8 @@ class Chart:
         encoding |= {"color": own("colour", "nominal"), "opacity": own("opacity")}
         if kind == "text":
             mark |= {name: {"expr": f"datum.{name}"} for name in ("align", "dx", "dy")}
-            mark |= {"fontSize": size, "fontWeight": 600}
-            encoding["text"] = {"field": "text"}
+            mark |= {"fontSize": size, "fontWeight": 600, "aria": {"expr": "!!datum.tip"}}
+            encoding |= {"text": {"field": "text"}, "description": {"field": "tip"}}
         else:
             mark["tooltip"] = {"expr": "datum.tip || (datum.datum && datum.datum.tip)"}
         if kind in ("line", "area"):

@@ -90,7 +90,13 @@ def number(
 
 
 def more() -> Any:
-    return st.expander("More settings")
+    return st.expander("More settings", key="_more", on_change="rerun")
+
+
+def folded_and_unset(*keys: str) -> bool:
+    """Whether these controls in `more` can be left out. Even hidden ones slow every redraw."""
+    state = st.session_state
+    return not (state["_more"] or any(key in state or key in st.query_params for key in keys))
 
 
 def seed() -> int:

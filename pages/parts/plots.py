@@ -52,7 +52,7 @@ def intervals(
         chart.line([estimate.low, estimate.high], [-place, -place], colour, width=5, tip=tip)
         chart.dots(estimate.value, -place, colour, size=170, tip=tip)
         chart.label(x.low, -place, tip if values else name, colour, dy=-14)
-    chart.show("Intervals. " + "; ".join(told))
+    chart.show("Each estimate as a dot on its interval.", "; ".join(told))
 
 
 def spreads(
@@ -81,7 +81,9 @@ def spreads(
         chart.label(x.low, 0.5 - place, row.name, row.colour)
     chart.upright(truth, text=f"True effect {style(truth)}")
     centres = "; ".join(f"{row.name} averages {style(row.estimate.value.mean())}" for row in rows)
-    chart.show(f"Histograms of estimates around the true {style(truth)}. {centres}")
+    chart.show(
+        "Histograms of estimates over many reruns.", f"True effect {style(truth)}. {centres}"
+    )
 
 
 def bars(
@@ -93,7 +95,7 @@ def bars(
     for place, ((_, value, colour), tip) in enumerate(zip(rows, told, strict=True)):
         chart.boxes((0, value), (-place - 0.25, 0.12 - place), colour, tip=tip)
         chart.label(x.low, 0.12 - place, tip, colour, dy=-9)
-    chart.show(f"{x.title}. " + "; ".join(told))
+    chart.show(f"{x.title}, as bars.", "; ".join(told))
 
 
 def belief(

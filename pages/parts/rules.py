@@ -81,6 +81,8 @@ def choose(key: str = "rule", default: str = PEEKING) -> str:
 
 def settings(key: str = "variant", default: int = 0) -> Settings:
     """The controls that fold away."""
+    if controls.folded_and_unset(key, "alpha", "tau"):
+        return Settings(list(VARIANTS.values())[default])
     return Settings(
         controls.choice(
             "Pocock and O'Brien–Fleming lines",
@@ -112,6 +114,8 @@ def draw_line(
     places, line = np.asarray(x, dtype=float), np.minimum(z, 100.0)
     if len(places) == 1:
         places, line = places - [(chart.x.high - chart.x.low) / 20, 0], line.repeat(2)
+    elif np.ptp(line) == 0:  # The browser pays for every point, and a level line needs two.
+        places, line = places[[0, -1]], line[:2]
     chart.line(
         places,
         [line, -line] if both else line,

@@ -4,6 +4,7 @@ import statistics
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -12,6 +13,7 @@ from tests.pages.harness import EVERY_STEP
 
 from .timing import header, ms, row
 
+LAPTOP = {"width": 1366, "height": 768}
 BARE = """
 import altair as alt, numpy as np, pandas as pd, streamlit as st
 st.title("Bare")
@@ -52,14 +54,23 @@ def slide(page, slider, place):
     page.mouse.up()
 
 
-def first_slider(page, url):
-    visit(page, url)
-    page.evaluate(WATCH)
-    slider = page.locator(".stMain .stSlider").first
-    places = [start + step / 30 for step in range(11) for start in (0.55, 0.15)]
-    return statistics.median(
-        timed(page, lambda place=place: slide(page, slider, place))[0] for place in places
-    )
+def first_sliders(browser, urls, visits=5):
+    """Each page's median redraw. The pages take turns, so that they meet the same machine."""
+    times = {name: [] for name in urls}
+    for _ in range(visits):
+        pages = {name: browser.new_page(viewport=LAPTOP) for name in urls}
+        for name, page in pages.items():
+            visit(page, urls[name])
+            page.evaluate(WATCH)
+        for place in (start + step / 30 for step in range(11) for start in (0.55, 0.15)):
+            for name, page in pages.items():
+                slider = page.locator(".stMain .stSlider").first
+                times[name].append(timed(page, partial(slide, page, slider, place))[0])
+        for page in pages.values():
+            page.close()
+    return {
+        name: statistics.median(each for each in moves if each) for name, moves in times.items()
+    }
 
 
 def start_up(browser, command, path):
@@ -94,9 +105,7 @@ def every_control(page):
             label = control.inner_text().split("\n")[0]
             if not label.startswith("Next"):
                 act = (
-                    (lambda control=control: slide(page, control, 0.6))
-                    if selector == ".stSlider"
-                    else control.click
+                    partial(slide, page, control, 0.6) if selector == ".stSlider" else control.click
                 )
                 times.append((timed(page, act)[1], label or "a number"))
     return [each for each in times if each[0]]  # An option that was already chosen redraws nothing.
@@ -119,13 +128,13 @@ def run():
         for name in ("home", "cuped"):
             ours = start_up(browser, RUN_APP, name)
             row(f"Command to first chart: {name}", ms(ours), ms(theirs), f"{ours / theirs:.2f}")
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        with serve(bare) as (url, _):
-            theirs = first_slider(page, url)
-        with serve() as (url, _):
-            for name in ("cuped", "sequential", "bayesian"):
-                ours = first_slider(page, f"{url}/{name}")
+        with serve(bare) as (bare_url, _), serve() as (url, _):
+            lessons = {name: f"{url}/{name}" for name in ("cuped", "sequential", "bayesian")}
+            redraws = first_sliders(browser, {"bare": bare_url} | lessons)
+            theirs = redraws.pop("bare")
+            for name, ours in redraws.items():
                 row(f"First slider to chart: {name}", ms(ours), ms(theirs), f"{ours / theirs:.2f}")
+            page = browser.new_page(viewport=LAPTOP)
             print()
             header("Step", "Controls moved", "Median", "Slowest", "Which")
             for name, step in [

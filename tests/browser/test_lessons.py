@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import pytest
 
 from pages.steps.practice.exercise_bank import EXERCISES
-from tests.browser.driver import ROOT, click, enter, picture, serve, settle, text, visit
+from tests.browser.driver import CHART, ROOT, click, enter, picture, serve, settle, text, visit
 
 DOC_LINKS = sorted(
     {
@@ -182,3 +182,37 @@ def test_a_lesson_works_from_the_keyboard(page, url):
     tab_to("button:has-text('Next: A budget')")
     page.keyboard.press("Enter")
     page.get_by_text("How does each rule spend").wait_for()
+
+
+def spoken_figures(page):
+    tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")
+    names = [node["name"]["value"] for node in tree["nodes"] if "name" in node]
+    marks = page.locator(f"{CHART} .role-mark text[aria-label]").all()
+    return [name for mark in marks if (name := mark.get_attribute("aria-label")) in names]
+
+
+@pytest.mark.parametrize("name", ["cuped", "sequential", "bayesian"])
+def test_a_first_slider_updates_the_chart_in_place_and_for_screen_readers(page, url, name):
+    visit(page, f"{url}/{name}?{'tests=Many+tests' if name == 'sequential' else ''}")
+    charts = page.locator(CHART)
+    charts.evaluate_all("charts => charts.forEach(chart => { chart.first = true; })")
+    before = spoken_figures(page)
+    for _ in range(3):
+        nudge(page)
+    page.wait_for_timeout(600)
+    settle(page)
+    assert charts.evaluate_all("charts => charts.every(chart => chart.first)")
+    assert before and spoken_figures(page) not in ([], before)
+
+
+def test_a_folded_setting_lasts_when_its_fold_closes(page, url):
+    visit(page, f"{url}/sequential")
+    usual = picture(page)
+    click(page, "More settings")
+    assert picture(page) == usual
+    enter(page, "Seed", 8)
+    chosen = picture(page)
+    click(page, "More settings")
+    assert picture(page) == chosen != usual and "seed=8" in page.url
+    visit(page, page.url)
+    assert picture(page) == chosen

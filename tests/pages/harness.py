@@ -37,6 +37,7 @@ EVERY_STEP = [(page, step) for page, steps in STEPS.items() for step in steps]
 def open_page(page, **settings):
     app = AppTest.from_file(SHELL, default_timeout=60)
     app.query_params.update({key: value for key, value in settings.items() if value})
+    app.session_state["_more"] = True
     return app.switch_page(f"{page}.py").run()
 
 

@@ -143,4 +143,6 @@ def _look(look: stats.Interim, line: stats.Boundary) -> None:
         align="right" if now > 0.3 else "left",
         dx=-12 if now > 0.3 else 12,
     )
-    chart.show(f"This look's z of {look.z:.2f}, against a line of {look.line:.2f}.")
+    chart.show(
+        "This look's z against the line.", f"z is {look.z:.2f}, and the line {look.line:.2f}."
+    )

@@ -162,7 +162,7 @@ def _path(series: stats.Series, rule: str) -> None:
             dash="dotted",
             text=f"Stop at look {series.looks[stop] + 1}",
         )
-    chart.show(f"The path of z against the line. {tips[stop]}.")
+    chart.show("The path of z against the line.", tips[stop])
 
 
 def _always_valid(series: stats.Series) -> None:
@@ -189,4 +189,4 @@ def _always_valid(series: stats.Series) -> None:
         align="right",
         dy=-9,
     )
-    chart.show(f"The difference with its always-valid interval. At the latest look, {tips[-1]}.")
+    chart.show("The difference with its always-valid interval.", f"At the latest look, {tips[-1]}.")

@@ -110,8 +110,8 @@ def _chart(a: stats.Beta, b: stats.Beta) -> None:
         )
     chart.area(grid, height, BELIEF, tip=text)
     chart.show(
-        f"The posteriors of two rates: A near {formats.share(a.mean)}, and B near "
-        f"{formats.share(b.mean)}."
+        "The posteriors of the two rates.",
+        f"A is near {formats.share(a.mean)}, and B near {formats.share(b.mean)}.",
     )
 
 

@@ -73,8 +73,9 @@ def draw() -> None:
         chart.dots(looks, rate, MISLEADING, size=260, shape="diamond")
         chart.label(looks, rate, formats.share(rate), MISLEADING, align="center", dy=-18)
         chart.show(
-            f"False wins climb from {formats.share(rates[0])} at one look to "
-            f"{formats.share(rates[-1])} at {MOST_LOOKS}."
+            "False wins against the number of looks.",
+            f"They go from {formats.share(rates[0])} at one look to "
+            f"{formats.share(rates[-1])} at {MOST_LOOKS}.",
         )
         against = (
             "as many as"

@@ -105,7 +105,7 @@ def _chart(posterior: stats.Posterior, lift: stats.Estimate, width: float, adjus
         align="right",
     )
     chart.show(
-        f"Prior, data and posterior. The posterior centres on {formats.lift(posterior.median)}."
+        "Prior, data and posterior.", f"The posterior centres on {formats.lift(posterior.median)}."
     )
 
 

@@ -47,8 +47,8 @@ def draw() -> None:
         chart.name_lines([(plain[-1], "Plain", PLAIN), (adjusted[-1], "CUPED", ADJUSTED)])
         chart.upright(day, ADJUSTED, dash="dotted", text=f"Day {day:.1f}")
         chart.show(
-            "Both intervals narrow by the day. CUPED reaches the plain final width on day "
-            f"{day:.1f}."
+            "Both intervals narrow by the day.",
+            f"CUPED reaches the plain final width on day {day:.1f}.",
         )
         advice = (
             "Plan that gain in from the start, as fewer users or a smaller effect to find."

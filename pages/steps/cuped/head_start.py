@@ -49,7 +49,10 @@ def draw() -> None:
             chart.boxes((low, high), (-place - 0.25, 0.2 - place), colour, tip=text)
             chart.label(0, 0.2 - place, text, colour, dy=-10)
         chart.upright(after.value, ADJUSTED, dash="dotted")
-        chart.show(" ".join(text for text, *_ in parts))
+        chart.show(
+            "The plain lift, split into luck and the CUPED lift.",
+            " ".join(text for text, *_ in parts),
+        )
         show.answer(
             _meaning(start, before, after),
             Headline(

@@ -47,7 +47,7 @@ def draw() -> None:
         chart.line(grid, stats.variance_cut(grid), ADJUSTED, tip="Rho squared")
         chart.dots(rho, cut, ADJUSTED, size=220, tip=f"Rho {rho:.2f} cuts {formats.share(cut)}")
         chart.label(rho, cut, formats.share(cut), ADJUSTED, align="center", dy=-19)
-        chart.show(f"The variance cut is rho squared: {formats.share(cut)} at rho {rho:.2f}.")
+        chart.show("The variance cut is rho squared.", f"{formats.share(cut)} at rho {rho:.2f}.")
         advice = (
             "That is well worth having: use CUPED."
             if rho >= 0.5

@@ -49,8 +49,8 @@ def power_curve(schedule: Schedule) -> None:
         )
     chart.upright(schedule.mde, text=f"MDE {formats.lift(schedule.mde)}")
     chart.show(
-        f"Power rises with the true lift, and reaches {formats.share(design.power, 0)} by "
-        f"{formats.lift(schedule.mde)}."
+        "Power against the true lift.",
+        f"It reaches {formats.share(design.power, 0)} by {formats.lift(schedule.mde)}.",
     )
 
 

@@ -119,5 +119,6 @@ def _truth(tests: game.Games, shipped: NDArray[np.bool_], days: NDArray[np.intp]
     chart.label(5, chart.y.high, "Dot: you saw", PLAIN, align="center", dy=-9)
     chart.label(10.5, chart.y.high, "◆ Wrong call", MISLEADING, align="right", dy=-9)
     chart.show(
-        f"Each test's true lift beside the lift that you saw. You made {wrong.sum()} wrong calls."
+        "Each test's true lift beside the lift that you saw.",
+        f"You made {wrong.sum()} wrong calls.",
     )

@@ -99,7 +99,7 @@ def _watch(play: Play, seen: stats.Estimate) -> None:
     chart.boxes((days - 0.3, days + 0.3), (seen.low, seen.high), PLAIN, opacity=0.25, tip=tips)
     chart.line(days, seen.value, PLAIN)
     chart.dots(days, seen.value.clip(-0.15, 0.15), PLAIN, tip=tips)
-    chart.show(f"The lift so far, day by day. {tips[-1]}.")
+    chart.show("The lift so far, day by day.", tips[-1])
     if not play.budget:
         prompt = "The budget is gone: decide this test, and any others are dropped unseen."
     elif not play.can_wait:

@@ -56,8 +56,9 @@ def draw() -> None:
             ]
         )
         chart.show(
-            "False alarms so far, by look. By the end: "
-            + "; ".join(f"{rule} {formats.share(each.spent[-1])}" for rule, each in lines.items())
+            "False alarms so far, by look.",
+            "By the end: "
+            + "; ".join(f"{rule} {formats.share(each.spent[-1])}" for rule, each in lines.items()),
         )
         half = max(looks // 2, 1)
         show.answer(

@@ -160,8 +160,8 @@ def _chart(lift: stats.Estimate, outcomes: dict[str, Outcome], chosen: str, adju
     ends = [(outcome.line[-1], rule, rules.colour(rule)) for rule, outcome in outcomes.items()]
     chart.name_lines([*ends, (lift.z[-1], "checkout_v2", colour)])
     chart.show(
-        f"checkout_v2's z by day, with a spike on day 3, against four lines. {chosen} ends on day "
-        f"{stop.day}."
+        "checkout_v2's z by day, with a spike on day 3, against four lines.",
+        f"{chosen} ends on day {stop.day}.",
     )
 
 

@@ -10,13 +10,18 @@ from pages.parts.chart import PERCENT, Axis, Chart
 from pages.parts.show import Headline
 from pages.parts.theme import INK, MISLEADING, PLAIN
 
-TESTS, DRAWN, Z_EDGE = 1000, 50, 5.5
+TESTS, DRAWN, MOST_LOOKS, Z_EDGE = 1000, 50, 100, 5.5
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _walks(seed: int) -> stats.Walks:
+    return stats.Walks.draw(TESTS, MOST_LOOKS, rng=seed)
 
 
 def draw() -> None:
     side, stage = lesson.columns()
     with side:
-        looks = controls.slider("Looks", "looks", 1, 100, 14, 1, term="look")
+        looks = controls.slider("Looks", "looks", 1, MOST_LOOKS, 14, 1, term="look")
         rule = rules.choose()
         effect = controls.slider("True effect, in MDEs", "effect", 0.0, 2.0, 0.0, 0.25, term="MDE")
         controls.try_this(
@@ -39,7 +44,7 @@ def draw() -> None:
             settings, seed = rules.settings(), controls.seed()
     line, drift = settings.line(rule, looks), effect * settings.mde
     exact = stats.operating_characteristics(line, drift)
-    paths = stats.simulate_paths(line.information, drift, TESTS, rng=seed)
+    paths = _walks(seed).paths(line.information, drift)
     stops = stats.first_stop(paths, line.z)
 
     with stage:
@@ -146,7 +151,7 @@ def draw_paths(
     )
     outcome = f"{stops.crossed.sum()} of {len(paths)} stopped at the line"
     chart.label(0.01, -Z_EDGE, outcome, dy=-10)
-    chart.show(f"Paths of z against the {rule} line: {outcome}.")
+    chart.show("Paths of z against a stopping line.", f"{rule}: {outcome}.")
 
 
 def _without_effect(rule: str, looks: int, alarms: float, alpha: float) -> str:
