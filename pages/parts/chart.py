@@ -18,11 +18,36 @@ from numpy.typing import ArrayLike
 from . import presenter
 from .theme import FAINT, INK, PLAIN
 
-DASHES = {"solid": [1, 0], "dashed": [7, 4], "dotted": [2, 3], "dash-dot": [9, 3, 2, 3]}
+DASHES = {"solid": "1 0", "dashed": "7 4", "dotted": "2 3", "dash-dot": "9 3 2 3"}
 KINDS = ("area", "rect", "line", "point", "text")  # From the back to the front.
-SHAPES = ["circle", "diamond", "square"]
 PERCENT, LIFT = ".1~%", "+.2~%"
 Tips = str | Sequence[str]
+
+# Looks are expressions, not encodings: Vega would redraw a line with a new encoding on top.
+_FROM_DATA = {"color": {"expr": "datum.colour"}, "opacity": {"expr": "datum.opacity"}}
+_TOOLTIP = {"tooltip": {"expr": "datum.tip || (datum.datum && datum.datum.tip)"}}
+_LOOKS: dict[str, dict[str, Any]] = {
+    "area": {"clip": True} | _TOOLTIP,
+    "rect": {"clip": True} | _TOOLTIP,
+    "line": {
+        "clip": True,
+        "strokeJoin": "round",
+        "strokeWidth": {"expr": "datum.size"},
+        "strokeDash": {"expr": "split(datum.dash, ' ')"},
+    }
+    | _TOOLTIP,
+    "point": {"filled": True, "size": {"expr": "datum.size"}, "shape": {"expr": "datum.shape"}}
+    | _TOOLTIP,
+    "text": {"fontWeight": 600, "aria": {"expr": "!!datum.tip"}}
+    | {name: {"expr": f"datum.{name}"} for name in ("align", "dx", "dy")},
+}
+_FIELDS = {
+    "area": {"y2": "y2", "detail": "series"},
+    "rect": {"x2": "x2", "y2": "y2"},
+    "line": {"detail": "series"},
+    "point": {},
+    "text": {"text": "text", "description": "tip"},
+}
 
 
 @dataclass(frozen=True)
@@ -109,7 +134,7 @@ class Chart:
             x=x,
             y=rows,
             series=series,
-            dash=dash,
+            dash=DASHES[dash],
             size=width * self.zoom,
         )
 
@@ -221,40 +246,11 @@ class Chart:
         return pa.table(columns)
 
     def _layer(self, kind: str) -> dict[str, Any]:
-        def own(field: str, type: str = "quantitative") -> dict[str, Any]:
-            return {"field": field, "type": type, "scale": None}
-
-        def among(field: str, names: list[str], looks: Sequence[object]) -> dict[str, Any]:
-            return {
-                "field": field,
-                "type": "nominal",
-                "legend": None,
-                "scale": {"domain": names, "range": looks},
-            }
-
         size = 13 * self.zoom
-        mark: dict[str, Any] = {"type": kind, "aria": False, "clip": kind not in ("text", "point")}
         encoding = {"x": self.x.encode("x", size), "y": self.y.encode("y", size)}
-        encoding |= {"color": own("colour", "nominal"), "opacity": own("opacity")}
-        if kind == "text":
-            mark |= {name: {"expr": f"datum.{name}"} for name in ("align", "dx", "dy")}
-            mark |= {"fontSize": size, "fontWeight": 600, "aria": {"expr": "!!datum.tip"}}
-            encoding |= {"text": {"field": "text"}, "description": {"field": "tip"}}
-        else:
-            mark["tooltip"] = {"expr": "datum.tip || (datum.datum && datum.datum.tip)"}
-        if kind in ("line", "area"):
-            encoding["detail"] = {"field": "series"}
-        if kind in ("rect", "area"):
-            encoding["y2"] = {"field": "y2"}
-        if kind == "rect":
-            encoding["x2"] = {"field": "x2"}
-        if kind == "line":
-            mark["strokeJoin"] = "round"
-            encoding |= {
-                "strokeWidth": own("size"),
-                "strokeDash": among("dash", list(DASHES), list(DASHES.values())),
-            }
-        if kind == "point":
-            mark["filled"] = True
-            encoding |= {"size": own("size"), "shape": among("shape", SHAPES, SHAPES)}
-        return {"data": {"name": kind}, "mark": mark, "encoding": encoding}
+        return {
+            "data": {"name": kind},
+            "mark": {"type": kind, "aria": False, "fontSize": size} | _FROM_DATA | _LOOKS[kind],
+            "encoding": encoding
+            | {name: {"field": field} for name, field in _FIELDS[kind].items()},
+        }
