@@ -55,14 +55,14 @@ class Walks:
         totals = np.pad(steps.cumsum(axis=1), [(0, 0), (1, 0)])
         return cls(totals, rng.standard_normal(tests * most_looks))
 
-    def paths(self, information: Floats, drift: float) -> Floats:
-        """The z of each test at each look."""
+    def paths(self, information: Floats, drift: float, tests: int) -> Floats:
+        """The z of each of the first `tests` tests, at each look."""
         position = information / information[-1] * MOMENTS
         if (np.diff(position) < 1).any():
             raise StatsError(f"Simulated looks must be at least 1/{MOMENTS} of the test apart.")
         before = np.minimum(position.astype(int), MOMENTS - 1)
         part = position - before
-        score = (1 - part) * self.totals[:, before] + part * self.totals[:, before + 1]
+        score = (1 - part) * self.totals[:tests, before] + part * self.totals[:tests, before + 1]
         if score.size > self.spare.size:
             raise StatsError(f"These walks were drawn for fewer than {len(position)} looks.")
         score += np.sqrt(part * (1 - part)) * self.spare[: score.size].reshape(score.shape)
@@ -71,4 +71,4 @@ class Walks:
 
 def simulate_paths(information: Floats, drift: float, tests: int, *, rng: Seed = None) -> Floats:
     """The z of each test at each look. A seed fixes the tests' luck, whatever the looks or drift."""
-    return Walks.draw(tests, len(information), rng=rng).paths(information, drift)
+    return Walks.draw(tests, len(information), rng=rng).paths(information, drift, tests)

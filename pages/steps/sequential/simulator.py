@@ -43,55 +43,19 @@ def draw() -> None:
         with controls.more():
             settings, seed = rules.settings(), controls.seed()
     line, drift = settings.line(rule, looks), effect * settings.mde
-    exact = stats.operating_characteristics(line, drift)
-    paths = _walks(seed).paths(line.information, drift)
-    stops = stats.first_stop(paths, line.z)
 
     with stage:
         with st.container(horizontal=True, vertical_alignment="center"):
             drawn = controls.tabs("Tests drawn", "tests", {"One test": 1, "Many tests": DRAWN})
             controls.fresh_noise()
             st.caption(f"{settings.name(rule)}. Showing {drawn} of {TESTS:,} simulated tests.")
-        draw_paths(line, paths[:drawn], rule, real_effect=effect > 0)
-        duration = Headline(
-            "Average duration", formats.share(exact.expected_information, 0), "of the full test"
-        )
+        walks = _walks(seed)
+        draw_paths(line, walks.paths(line.information, drift, drawn), rule, real_effect=effect > 0)
+        stops = stats.first_stop(walks.paths(line.information, drift, TESTS), line.z)
         if effect:
-            excess = exact.winning_estimate / drift - 1
-            show.answer(
-                _with_effect(rule, looks, exact, excess, line),
-                Headline(
-                    "Power",
-                    formats.chance(exact.power),
-                    f"simulated: {formats.simulated(stats.Rate.of(stops.won))}",
-                    "power",
-                ),
-                duration,
-                Headline(
-                    "Wins overstate by",
-                    formats.share(excess, 0),
-                    "of the true effect",
-                    "overstatement",
-                ),
-            )
+            _answer_with_effect(rule, line, stops, drift)
         else:
-            simulated = formats.simulated(stats.Rate.of(stops.crossed))
-            show.answer(
-                _without_effect(rule, looks, line.spent[-1], settings.alpha),
-                Headline(
-                    "False alarms",
-                    formats.share(line.spent[-1]),
-                    f"simulated: {simulated}",
-                    "false alarm",
-                ),
-                duration,
-                Headline(
-                    "A false win claims",
-                    f"{exact.winning_estimate / settings.mde:.1f} MDEs",
-                    "on average; the truth is 0",
-                    "overstatement",
-                ),
-            )
+            _answer_without_effect(rule, line, stops, settings)
     lesson.under_the_hood(
         rf"""
         At information $t$, $z = \delta\sqrt t + W(t)/\sqrt t$, where $W$ is a random walk and the
@@ -154,7 +118,26 @@ def draw_paths(
     chart.show("Paths of z against a stopping line.", f"{rule}: {outcome}.")
 
 
-def _without_effect(rule: str, looks: int, alarms: float, alpha: float) -> str:
+def _duration(exact: stats.Characteristics) -> Headline:
+    share = formats.share(exact.expected_information, 0)
+    return Headline("Average duration", share, "of the full test")
+
+
+def _answer_without_effect(
+    rule: str, line: stats.Boundary, stops: stats.Stops, settings: rules.Settings
+) -> None:
+    exact, alarms = stats.operating_characteristics(line, 0), line.spent[-1]
+    simulated = f"simulated: {formats.simulated(stats.Rate.of(stops.crossed))}"
+    claim = f"{exact.winning_estimate / settings.mde:.1f} MDEs"
+    show.answer(
+        _false_alarms(rule, len(line.z), alarms, settings.alpha),
+        Headline("False alarms", formats.share(alarms), simulated, "false alarm"),
+        _duration(exact),
+        Headline("A false win claims", claim, "on average; the truth is 0", "overstatement"),
+    )
+
+
+def _false_alarms(rule: str, looks: int, alarms: float, alpha: float) -> str:
     promised, real = formats.share(alpha, 0), formats.share(alarms)
     if rule == rules.ALWAYS_VALID:
         return (
@@ -177,16 +160,24 @@ def _without_effect(rule: str, looks: int, alarms: float, alpha: float) -> str:
     )
 
 
-def _with_effect(
-    rule: str, looks: int, exact: stats.Characteristics, excess: float, line: stats.Boundary
-) -> str:
+def _answer_with_effect(rule: str, line: stats.Boundary, stops: stats.Stops, drift: float) -> None:
+    exact = stats.operating_characteristics(line, drift)
+    excess = exact.winning_estimate / drift - 1
     meaning = (
         f"B really is better, and {formats.chance(exact.power)} of tests say so. Luck helps a "
         f"test to cross, so the wins report {1 + excess:.2f} times the true effect on average."
     )
-    if rule == rules.PEEKING and looks > 1:
+    if rule == rules.PEEKING and len(line.z) > 1:
         meaning += f" This power is bought with {formats.share(line.spent[-1])} false alarms."
-    return meaning
+    simulated = f"simulated: {formats.simulated(stats.Rate.of(stops.won))}"
+    show.answer(
+        meaning,
+        Headline("Power", formats.chance(exact.power), simulated, "power"),
+        _duration(exact),
+        Headline(
+            "Wins overstate by", formats.share(excess, 0), "of the true effect", "overstatement"
+        ),
+    )
 
 
 STEP = lesson.Step(
