@@ -88,7 +88,7 @@ def write_query(query: Query, dialect: str) -> str:
     tree = parse_one(_template(query))
     for place in list(tree.find_all(exp.Placeholder)):
         if place.name == "value" and query.keep:
-            place.replace(exp.Literal.string(query.keep[1].strip().lower()))
+            place.replace([exp.Literal.string(each) for each in _spellings(query.keep[1])])
         else:
             place.replace(exp.column(identifier(columns[place.name] or ""), table="source"))
     source = next(table for table in tree.find_all(exp.Table) if table.name == "users_table")
@@ -97,6 +97,13 @@ def write_query(query: Query, dialect: str) -> str:
     ):
         source.set(part, identifier(name))
     return normalize_identifiers(tree, dialect=dialect).sql(dialect, identify=True, pretty=True)
+
+
+def _spellings(value: str) -> list[str]:
+    """A filter's value as text. As in a file, 1 and 1.0 are one value."""
+    text = value.strip().lower()
+    whole = text.removesuffix(".0")
+    return [whole, f"{whole}.0"] if whole.isdecimal() else [text]
 
 
 def _table_parts(table: str) -> list[str]:
@@ -209,7 +216,7 @@ def _template(query: Query) -> str:
         WITH ab_rows AS (
             SELECT TRIM(CAST(:arm AS TEXT)) AS raw_label, NULLIF({words("arm")}, '') AS raw_arm,
                 {", ".join(map(number, outcomes + xs, names))} {unit_id}
-            FROM users_table AS source {f"WHERE {words('kept')} = :value" if query.keep else ""}
+            FROM users_table AS source {f"WHERE {words('kept')} IN (:value)" if query.keep else ""}
         ), ab_units AS (
             SELECT {", ".join(f"{value} AS {name}" for name, value in row.items())} FROM ab_rows {grouping}
         ), ab_whole AS (

@@ -224,3 +224,11 @@ def test_case_38_a_cut_paste_is_refused(table):
 def test_a_rule_that_matters_must_be_chosen(table, query, cause):
     with pytest.raises(data.DataError, match=cause):
         data.read_paste(on_duckdb(table, query)[0], query)
+
+
+@pytest.mark.parametrize(("kind", "typed"), [(float, "1"), (int, "1.0"), (int, "1")])
+def test_a_filter_matches_a_whole_number_however_it_is_stored(kind, typed):
+    wave = np.array([1, 1, 1, 1, 2, 10], kind)
+    table = pd.DataFrame({"arm": list("aabbab"), "y": [1, 2, 3, 5, 8, 13], "wave": wave})
+    query = Query("t", "arm", "y", keep=("wave", typed))
+    assert data.read_paste(on_duckdb(table, query)[0], query).users == {"a": 2, "b": 2}
