@@ -2,10 +2,9 @@
 
 import importlib
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from stats import Learner
@@ -33,16 +32,12 @@ _QUEUES = {"lesson": threading.Lock(), "file": threading.Lock()}
 
 
 @contextmanager
-def fitting(
-    name: str, queue: str = "lesson"
-) -> Iterator[tuple[Learner, Callable[[float], object]]]:
-    """A fresh learner, and a function that moves its progress bar."""
-    bar = st.progress(0.0, "Fitting the model")
+def fitting(name: str, queue: str = "lesson") -> Iterator[Learner]:
+    """A fresh learner, once it is this visitor's turn to fit one."""
     module, model, options = MODELS[name]
     learner = getattr(importlib.import_module(f"sklearn.{module}"), model)(**options)
     with _QUEUES[queue], threadpool_limits(1, "openmp"):
-        yield learner, lambda done: bar.progress(done, "Fitting the model")
-    bar.empty()
+        yield learner
 
 
 def code(name: str) -> str:

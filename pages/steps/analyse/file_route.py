@@ -1,6 +1,8 @@
 """A file of users, events or totals: data, columns, checks, answer."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 import streamlit as st
 
@@ -11,6 +13,7 @@ from pages.parts.terms import define
 
 from . import answer, columns, ending, fields, no_arms, settings, upload, visitor
 
+Result = TypeVar("Result")
 CAPS = {"No cap": None, "P99.9": 0.999, "P99": 0.99, "P95": 0.95}
 
 
@@ -44,14 +47,12 @@ def draw() -> None:
         return
     options = replace(options, looks=end.looks)
 
-    def analyse() -> stats.Analysis:
-        if not model:
-            return stats.analyse(sample, options)
-        with learners.fitting(learners.BOOSTING, "file") as (learner, _):
-            return stats.analyse(sample, replace(options, learner=learner))
+    def run(job: str, work: Callable[[stats.Sample, stats.Options], Result]) -> Result:
+        given = roles, answers, options, model
+        return me.remember(job, given, lambda: _with_any_model(work, sample, options, model))
 
     try:
-        analysis = me.remember("analysis", (roles, answers, options, model), analyse)
+        analysis = run("analysis", stats.analyse)
     except stats.StatsError as error:
         show.say(str(error), "failed")
         return
@@ -67,7 +68,22 @@ def draw() -> None:
     )
     answer.hand_on(analysis, [f"From {', '.join(me.names)}.", *account], code)
     if sample.users is None:
-        _audit(sample, analysis, (roles, answers, options, model))
+        _audit(lambda: run("audit", stats.audit), options.alpha)
+
+
+def _with_any_model(
+    work: Callable[[stats.Sample, stats.Options], Result],
+    sample: stats.Sample,
+    options: stats.Options,
+    model: bool,
+) -> Result:
+    if not model:
+        return work(sample, options)
+    with (
+        st.spinner("Fitting the model", show_time=True),
+        learners.fitting(learners.BOOSTING, "file") as learner,
+    ):
+        return work(sample, replace(options, learner=learner))
 
 
 def reading_code() -> list[str]:
@@ -111,14 +127,12 @@ def _options(
     return replace(options, cap=cap), model and bool(sample.covariates)
 
 
-def _audit(sample: stats.Sample, analysis: stats.Analysis, settings: object) -> None:
+def _audit(run: Callable[[], stats.Audit], alpha: float) -> None:
     if not st.toggle("Run an A/A audit on these rows", help=define("A/A audit"), key="_audit"):
         return
     try:
         with st.spinner("Reshuffling the arms"):
-            audit = visitor.current().remember(
-                "audit", settings, lambda: stats.audit(sample, analysis.options)
-            )
+            audit = run()
     except stats.StatsError as error:
         show.say(str(error), "failed")
         return
@@ -126,4 +140,4 @@ def _audit(sample: stats.Sample, analysis: stats.Analysis, settings: object) -> 
         "This audits the one-look normal test of the primary metric and the first treatment, on "
         f"up to {stats.MOST_AUDITED:,} units."
     )
-    audit_view.draw(audit, analysis.options.alpha, scope)
+    audit_view.draw(audit, alpha, scope)

@@ -1,9 +1,11 @@
 """The data and the model, which every step of this page shares."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
+import streamlit as st
 from numpy.typing import NDArray
 
 import stats
@@ -18,6 +20,7 @@ CROSS_FITTED, IN_SAMPLE, CONTROL_ONLY = (
 )
 LEARNERS = {name: name for name in learners.MODELS}
 FOLDS = 5
+FITTING = "Fitting the model"
 
 
 @dataclass(frozen=True)
@@ -33,24 +36,28 @@ class Setup:
         return _experiment(self.tangle, 0 if self.tangle is None else self.seed)
 
     def predictions(self, training: str = CROSS_FITTED) -> NDArray[np.float64]:
-        fit, users = _fit(self.tangle, self.seed, self.learner, training), self.experiment
+        fit = _fit(self.tangle, self.seed, self.learner, training)
         with fit.lock:  # A class that asks for the same fit waits for one.
             if fit.predictions is None:
-                with learners.fitting(self.learner) as (learner, progress):
-                    if training == IN_SAMPLE:
-                        fit.predictions = mistakes.fit_in_sample(learner, users.features, users.y)
-                    else:
-                        chosen = ~users.treated if training == CONTROL_ONLY else None
-                        fit.predictions = stats.cross_fit(
-                            learner,
-                            users.features,
-                            users.y,
-                            folds=FOLDS,
-                            rng=self.seed,
-                            train_on=chosen,
-                            progress=progress,
-                        )
+                bar = st.progress(0.0, FITTING)
+                fit.predictions = self._predict(training, lambda done: bar.progress(done, FITTING))
+                bar.empty()
             return fit.predictions
+
+    def _predict(self, training: str, progress: Callable[[float], object]) -> NDArray[np.float64]:
+        users = self.experiment
+        with learners.fitting(self.learner) as learner:
+            if training == IN_SAMPLE:
+                return mistakes.fit_in_sample(learner, users.features, users.y)
+            return stats.cross_fit(
+                learner,
+                users.features,
+                users.y,
+                folds=FOLDS,
+                rng=self.seed,
+                train_on=~users.treated if training == CONTROL_ONLY else None,
+                progress=progress,
+            )
 
     def code(self) -> str:
         source = (
