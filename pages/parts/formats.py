@@ -49,6 +49,11 @@ def share(value: float, digits: int = 1) -> str:
     return decimal(100 * value, digits) + "%"
 
 
+def gap_in_shares(value: float) -> str:
+    """To the same digit as the shares themselves."""
+    return f"{decimal(100 * value, 1)} points"
+
+
 def chance(value: float) -> str:
     """A probability, which is never rounded to certainty."""
     return "over 99.9%" if value > 0.999 else "under 0.1%" if value < 0.001 else share(value)

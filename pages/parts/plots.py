@@ -116,7 +116,8 @@ def belief(
     chart.label(
         posterior.median, 1, "Posterior", BELIEF, align=chart.inward(posterior.median), dy=-11
     )
-    chart.upright(0, INK, dash="solid")
+    # Only as tall as the curve, so that it never runs through the labels.
+    chart.line([0, 0], [0, 1], INK, width=1.2, tip="No difference")
     return chart, peak
 
 

@@ -85,7 +85,7 @@ def draw() -> None:
             else "fewer than"
         )
         show.answer(
-            f"B is no better, yet with {formats.plural(looks, 'look')} this rule ships it in "
+            f"B is no better. With {formats.plural(looks, 'look')}, this rule ships it in "
             f"{formats.share(rate)} of tests: {against} a two-sided test's 2.5%. "
             f"{_cause(looks, by_loss, rates[0])}",
             Headline(

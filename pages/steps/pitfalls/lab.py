@@ -70,7 +70,7 @@ def present(
             [
                 (
                     name,
-                    f"{style(score.bias)} ± {style(score.bias_margin).lstrip('+')}",
+                    f"{style(score.bias).removesuffix(' points')} ± {style(score.bias_margin).lstrip('+')}",
                     style(score.spread).lstrip("+"),
                     formats.simulated(score.coverage),
                 )

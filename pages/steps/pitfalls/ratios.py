@@ -66,7 +66,7 @@ def draw() -> None:
             "This problem costs validity.",
             meaning,
             x=x,
-            style=formats.points,
+            style=lambda gap: f"{formats.decimal(100 * gap, signed=True)} points",
         )
     lab.under_the_hood(
         r"With $R$ an arm's clicks over its visits, each user counts as "

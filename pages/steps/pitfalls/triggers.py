@@ -49,7 +49,7 @@ def draw() -> None:
             return (
                 "No covariate sees the intent, so the weighted estimator is biased too, and "
                 f"covers {formats.share(scores[WEIGHTED].coverage.value, 0)}. Its zero check "
-                f"objects in only {formats.simulated(objections)} of reruns. Always keep the "
+                f"catches that in {formats.simulated(objections)} of reruns, so always keep the "
                 "estimate for everyone beside it."
             )
         return (

@@ -35,10 +35,9 @@ class Schedule:
 
     def variants(self) -> dict[str, stats.Design]:
         """The plan, built up a step at a time."""
-        designs = {
-            "Plain, one look": replace(self.design, rho=0, looks=1),
-            "With CUPED": replace(self.design, looks=1),
-        }
+        designs = {"Plain, one look": replace(self.design, rho=0, looks=1)}
+        if self.design.rho:
+            designs["With CUPED"] = replace(self.design, looks=1)
         if self.design.looks > 1:
             designs[f"With {'CUPED and ' * bool(self.design.rho)}{self.design.looks} looks"] = (
                 self.design

@@ -1,6 +1,7 @@
 """A schedule's size, power curve and meaning."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,15 +24,10 @@ def power_curve(schedule: Schedule) -> None:
         Axis(f"Power within {formats.plural(schedule.weeks, 'week')}", 0, 1, PERCENT),
         280,
     )
-    looks = zip(
-        schedule.variants().items(),
-        (PLAIN, ADJUSTED, PLANNED),
-        ("dashed", "dotted", "solid"),
-        strict=False,
-    )
-    for place, ((name, variant), colour, dash) in enumerate(
-        each for each in looks if design.rho or each[1] != ADJUSTED
-    ):
+    for place, (name, variant) in enumerate(schedule.variants().items()):
+        colour, dash = (ADJUSTED, "dotted") if variant.rho else (PLAIN, "dashed")
+        if variant.looks > 1:
+            colour, dash = PLANNED, "solid"
         power = [variant.outcome(lift, schedule.users).power for lift in lifts]
         chart.line(lifts, power, colour, dash=dash)
         tips = [
@@ -120,7 +116,8 @@ def comparison(schedule: Schedule) -> None:
 
 
 def under_the_hood(schedule: Schedule) -> None:
-    plain, cuped, *_ = (each.users(schedule.mde) for each in schedule.variants().values())
+    plain = replace(schedule.design, rho=0, looks=1).users(schedule.mde)
+    cuped = replace(schedule.design, looks=1).users(schedule.mde)
     most = schedule.design.users(schedule.mde)
     lesson.under_the_hood(
         rf"""

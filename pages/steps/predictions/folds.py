@@ -146,7 +146,7 @@ def _meaning(training: str, proper: stats.Comparison, result: stats.Comparison) 
         )
     if training == CONTROL_ONLY:
         cost = (
-            f"costs {formats.points(-gap, signed=False)} of the variance cut"
+            f"costs {formats.gap_in_shares(-gap)} of the variance cut"
             if gap < -0.002
             else "makes next to no difference here"
             if gap < 0.002
@@ -163,7 +163,7 @@ def _meaning(training: str, proper: stats.Comparison, result: stats.Comparison) 
     if gap > 0.02:
         return (
             "The model has memorised part of the outcomes. It claims "
-            f"{formats.points(gap, signed=False)} more cut than it earned, and on average pulls "
+            f"{formats.gap_in_shares(gap)} more cut than it earned, and on average pulls "
             "the lift towards zero, so its interval misses too often. Cross-fitted, the lift is "
             f"{honest}."
         )

@@ -86,7 +86,7 @@ def draw() -> None:
 
 
 def _meaning(gain: float) -> str:
-    gap = formats.points(abs(gain), signed=False)
+    gap = formats.gap_in_shares(abs(gain))
     if gain > 0.02:
         return (
             f"The model earns its keep: it cuts {gap} more of the variance than straight lines "
@@ -94,7 +94,7 @@ def _meaning(gain: float) -> str:
         )
     if gain < -0.02:
         return (
-            f"This model predicts new users worse than straight lines do, and cuts {gap} less. "
+            f"This model predicts unseen users worse than straight lines do, and cuts {gap} less. "
             "Cross-fitting keeps its answer honest, but CUPED with all features is the better "
             "choice."
         )

@@ -100,8 +100,9 @@ def draw() -> None:
 
 def _meaning(rule: str, looks: int, used: float, last: float, one_look: float) -> str:
     if rule == rules.ALWAYS_VALID:
+        share = formats.share(used, 0) if used >= 0.01 else "under 1%"
         return (
-            f"The always-valid line uses only {formats.share(used, 0)} of the budget. It keeps "
+            f"The always-valid line uses {share} of the budget. It keeps "
             "the rest for looks that could go on for ever, and pays in power."
         )
     if looks == 1:
