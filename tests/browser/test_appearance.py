@@ -1,5 +1,6 @@
 """Every step, in both themes, on a laptop and on a phone."""
 
+from itertools import product
 from urllib.parse import urlencode
 
 import pytest
@@ -10,15 +11,14 @@ from tests.pages.harness import EVERY_STEP
 
 LESSONS = [f"{name}?{urlencode({'step': step} if step else {})}" for name, step in EVERY_STEP]
 OTHERS = [
-    *(
-        "",
-        "practice",
-        "practice?step=Exercises",
-        "glossary",
-        "teach?step=Hands+up",
-        "analyse",
-        "analyse?source=Warehouse",
-    ),
+    "",
+    "practice",
+    "practice?step=Exercises",
+    "glossary",
+    "teach?step=Hands+up",
+    "analyse",
+    "analyse?source=Warehouse",
+    "analyse?source=Running+totals",
     "analyse?source=Typed+numbers&share=true&ending=Yes,+and+this+is+the+only+look",
     "cuped?step=Is+it+honest%3F&reruns=1,000+times&forbidden=true&hood=true",
 ]
@@ -38,13 +38,15 @@ CLASHES = """() => [...document.querySelectorAll('.stVegaLiteChart')].flatMap(ch
 
 @pytest.mark.parametrize("link", LESSONS + OTHERS)
 def test_nothing_is_cut_overlapping_or_inaccessible(page, url, link):
-    for scheme, width in (("light", 1366), ("dark", 390)):
+    for scheme, width in product(("light", "dark"), (1366, 390)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 768})
         visit(page, f"{url}/{link}")
         assert page.evaluate(CLASHES) == []
         assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
-        found = Axe().run(page, ".stMain").response["violations"]
+        found = (
+            Axe().run(page, ".stMain, [data-testid=stSidebarUserContent]").response["violations"]
+        )
         serious = [
             (each["id"], node["html"][:200], node["failureSummary"])
             for each in found

@@ -165,25 +165,6 @@ def test_a_plan_downloads_and_its_link_opens_analyse(page, url):
     assert "line of ±2.863" in text(page)
 
 
-def test_a_lesson_works_from_the_keyboard(page, url):
-    def tab_to(selector):
-        for _ in range(60):
-            page.keyboard.press("Tab")
-            if page.locator(selector).and_(page.locator(":focus")).count():
-                return
-        pytest.fail(f"Tab never reaches {selector}")
-
-    visit(page, f"{url}/sequential")
-    tab_to(".st-key-rule input")
-    page.keyboard.press("ArrowDown")
-    page.get_by_text("as promised").wait_for()
-    tab_to(".term")
-    assert "Declaring a difference" in text(page)
-    tab_to("button:has-text('Next: A budget')")
-    page.keyboard.press("Enter")
-    page.get_by_text("How does each rule spend").wait_for()
-
-
 def spoken_figures(page):
     tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")
     names = [node["name"]["value"] for node in tree["nodes"] if "name" in node]

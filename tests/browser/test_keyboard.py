@@ -1,0 +1,46 @@
+import pytest
+
+from tests.browser.driver import text, visit
+from tests.browser.test_appearance import LESSONS, OTHERS
+
+CONTROLS = """() => [...document.querySelectorAll('.stMain .stElementContainer, .stMain summary')]
+    .filter(each => each.checkVisibility() && !each.closest('details:not([open]) > div'))
+    .filter(each => each.matches('summary') || !each.querySelector('.stVegaLiteChart')
+        && each.querySelector(':is(input, textarea, button):enabled, a[href], .term'))"""
+WATCH = f"""() => {{
+    window.unreached = new Set(({CONTROLS})());
+    document.addEventListener('focusin', ({{target}}) => {{
+        unreached.delete(target.closest('summary, .stElementContainer'));
+    }});
+    return unreached.size;
+}}"""
+
+
+@pytest.mark.parametrize("link", LESSONS + OTHERS)
+def test_tab_reaches_every_control(page, url, link):
+    visit(page, f"{url}/{link}")
+    assert page.evaluate(WATCH)
+    for _ in range(150):
+        page.keyboard.press("Tab")
+        if not page.evaluate("unreached.size"):
+            break
+    assert page.evaluate("[...unreached].map(each => each.innerText)") == []
+
+
+def test_a_lesson_works_from_the_keyboard(page, url):
+    def tab_to(selector):
+        for _ in range(60):
+            page.keyboard.press("Tab")
+            if page.locator(selector).and_(page.locator(":focus")).count():
+                return
+        pytest.fail(f"Tab never reaches {selector}")
+
+    visit(page, f"{url}/sequential")
+    tab_to(".st-key-rule input")
+    page.keyboard.press("ArrowDown")
+    page.get_by_text("as promised").wait_for()
+    tab_to(".term")
+    assert "Declaring a difference" in text(page)
+    tab_to("button:has-text('Next: A budget')")
+    page.keyboard.press("Enter")
+    page.get_by_text("How does each rule spend").wait_for()
