@@ -33,11 +33,9 @@ def checkout_orders() -> Experiment:
 def tangled(tangle: float, seed: int, users: int = 4000) -> Experiment:
     """Six features explain 70% of the variance: at 0 the first alone, and at 1 mostly curves and pairs."""
     rng = np.random.default_rng(seed)
-    x, luck, treated = (
-        rng.standard_normal((users, 6)),
-        rng.standard_normal(users),
-        rng.random(users) < 0.5,
-    )
+    x = rng.standard_normal((users, 6))
+    luck = rng.standard_normal(users)
+    treated = rng.random(users) < 0.5
     curve = (np.abs(x[:, 2]) - np.sqrt(2 / np.pi)) / np.sqrt(1 - 2 / np.pi)
     others = 0.5 * x[:, 1] + 0.62 * curve + 0.6 * x[:, 3] * np.sign(x[:, 0])
     moved = 0.8 * tangle

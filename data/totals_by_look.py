@@ -82,10 +82,8 @@ def read_looks(table: pd.DataFrame, columns: LookColumns, answers: Answers = Non
         raise DataError("Choose a different column for each arm's users and values.")
     counts = columns.variances is None
     sums = sum_rows(table, names, np.zeros(len(table), np.intp), interview, running=not counts)
-    table, notes = (
-        table[~sums],
-        [f"{sums.sum()} row(s) of totals were left out."] * bool(sums.any()),
-    )
+    table = table[~sums]
+    notes = [f"{sums.sum()} row(s) of totals were left out."] * bool(sums.any())
     if columns.time:
         times = moments_in_time(table[columns.time], interview)
         if len(np.unique(times)) < len(times):

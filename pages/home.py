@@ -5,7 +5,8 @@ import streamlit as st
 import data
 import stats
 from pages.parts import checkout_results, formats, plots, rules
-from pages.parts.chart import LIFT, Axis, Chart
+from pages.parts.axis import LIFT, Axis
+from pages.parts.chart import Chart
 from pages.parts.plots import Row
 from pages.parts.theme import ADJUSTED, PLAIN
 

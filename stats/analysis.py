@@ -76,11 +76,9 @@ def audit(sample: Sample, options: Options, *, shuffles: int = 1000, rng: Seed =
     treatment = next(
         iter(options.treatments or [arm for arm in sample.arms if arm != options.control])
     )
-    a, b, rng = (
-        sample.arms.index(options.control),
-        sample.arms.index(treatment),
-        np.random.default_rng(rng),
-    )
+    a = sample.arms.index(options.control)
+    b = sample.arms.index(treatment)
+    rng = np.random.default_rng(rng)
     columns = _covariates(sample)[0] if options.adjust else []
     outcome, columns, _ = _inputs(sample, next(iter(sample.metrics)), columns, options)
     rows = rng.permutation(np.flatnonzero(np.isin(sample.arm, (a, b)) & ~np.isnan(outcome[0])))[

@@ -31,10 +31,8 @@ class Planned:
     def line(self, users_now: float, alpha: float) -> tuple[Boundary, list[int]]:
         """The line up to this look, and the indexes of the earlier looks that it had to skip."""
         positive(self.users, "The planned size")
-        earlier, now = (
-            finite(self.earlier, "The earlier looks") / self.users,
-            users_now / self.users,
-        )
+        earlier = finite(self.earlier, "The earlier looks") / self.users
+        now = users_now / self.users
         kept = growing_looks(earlier)
         if kept and earlier[kept[-1]] > now:
             raise StatsError(

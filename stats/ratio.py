@@ -25,10 +25,8 @@ def compare_ratio(
     """
     columns = [finite(numerator, "The numerator"), finite(denominator, "The denominator")]
     if pre_numerator is not None and pre_denominator is not None:
-        top, bottom = (
-            floats(pre_numerator, "pre_numerator"),
-            floats(pre_denominator, "pre_denominator"),
-        )
+        top = floats(pre_numerator, "pre_numerator")
+        bottom = floats(pre_denominator, "pre_denominator")
         if top.shape != bottom.shape:
             raise StatsError(
                 f"The earlier columns differ in shape: {top.shape} and {bottom.shape}."

@@ -47,11 +47,9 @@ def follow_totals(
 
     `values` are conversions, or means if there are `variances`. Every column counts as a look.
     """
-    plan, binary, names = (
-        options.looks,
-        variances is None,
-        (options.control, *(options.treatments or [TREATMENT])),
-    )
+    plan = options.looks
+    binary = variances is None
+    names = (options.control, *(options.treatments or [TREATMENT]))
     sizes, values = finite(users, "users"), finite(values, "values")
     if sizes.ndim != 2 or len(sizes) != 2 or values.shape != sizes.shape or len(names) != 2:
         raise StatsError("Running totals need users and values for two arms, at the same looks.")

@@ -43,11 +43,9 @@ def one_sided_trigger(
 
     `triggered` is read in the treatment arm alone. All but `treated` may have a leading batch axis.
     """
-    y, treated, marks = (
-        finite(y, "The metric"),
-        flags(treated, "treated"),
-        floats(triggered, "triggered"),
-    )
+    y = finite(y, "The metric")
+    treated = flags(treated, "treated")
+    marks = floats(triggered, "triggered")
     if y.shape != marks.shape or y.shape[-1:] != treated.shape:
         raise StatsError("The metric, treated and triggered each need one value a user.")
     in_a, in_b = np.flatnonzero(~treated), np.flatnonzero(treated)

@@ -5,7 +5,8 @@ import numpy as np
 import stats
 
 from . import formats, show
-from .chart import Axis, Chart
+from .axis import Axis
+from .chart import Chart
 from .show import Headline
 from .theme import MISLEADING, PLAIN
 

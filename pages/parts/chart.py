@@ -1,116 +1,26 @@
-"""A chart as marks on two number axes.
+"""A chart as marks on two number axes."""
 
-Marks of a kind share one Vega-Lite layer, and their looks travel with their data. So while the
-axes stay put, a redraw changes the data alone, which the browser does several times faster.
-"""
-
-import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from . import presenter
-from .theme import FAINT, INK, PLAIN
+from . import presenter, vega
+from .axis import Axis
+from .theme import INK
 
 DASHES = {"solid": "1 0", "dashed": "7 4", "dotted": "2 3", "dash-dot": "9 3 2 3"}
-KINDS = ("area", "rect", "line", "point", "text")  # From the back to the front.
-PERCENT, LIFT = ".1~%", "+.2~%"
 Tips = str | Sequence[str]
-
-# Looks are expressions, not encodings: Vega would redraw a line with a new encoding on top.
-_FROM_DATA = {"color": {"expr": "datum.colour"}, "opacity": {"expr": "datum.opacity"}}
-_TOOLTIP = {"tooltip": {"expr": "datum.tip || (datum.datum && datum.datum.tip)"}}
-_LOOKS: dict[str, dict[str, Any]] = {
-    "area": {"clip": True} | _TOOLTIP,
-    "rect": {"clip": True} | _TOOLTIP,
-    "line": {
-        "clip": True,
-        "strokeJoin": "round",
-        "strokeWidth": {"expr": "datum.size"},
-        "strokeDash": {"expr": "split(datum.dash, ' ')"},
-    }
-    | _TOOLTIP,
-    "point": {"filled": True, "size": {"expr": "datum.size"}, "shape": {"expr": "datum.shape"}}
-    | _TOOLTIP,
-    "text": {"fontWeight": 600, "aria": {"expr": "!!datum.tip"}}
-    | {name: {"expr": f"datum.{name}"} for name in ("align", "dx", "dy")},
-}
-_FIELDS = {
-    "area": {"y2": "y2", "detail": "series"},
-    "rect": {"x2": "x2", "y2": "y2"},
-    "line": {"detail": "series"},
-    "point": {},
-    "text": {"text": "text", "description": "tip"},
-}
-
-
-@dataclass(frozen=True)
-class Axis:
-    """Without a title it is hidden. `format` is d3's, or "points"; `ticks` are places with labels."""
-
-    title: str | None
-    low: float
-    high: float
-    format: str = ",~r"
-    ticks: Mapping[float, str | list[str]] | None = None
-
-    @classmethod
-    def around(cls, title: str | None, values: ArrayLike, format: str = ",~r") -> "Axis":
-        """Just wide enough for the values, rounded outwards so that small changes keep it still."""
-        given = np.asarray(values, dtype=float)
-        low, high = given[np.isfinite(given)].min(), given[np.isfinite(given)].max()
-        step = 2.0 ** np.floor(np.log2((high - low or abs(high) or 1) / 8))
-        return cls(
-            title, (np.ceil(low / step) - 1) * step, (np.floor(high / step) + 1) * step, format
-        )
-
-    def encode(self, field: str, size: float) -> dict[str, Any]:
-        axis: dict[str, Any] = {"title": self.title, "format": self.format, "tickCount": 6}
-        axis |= {"labelColor": INK, "titleColor": INK, "labelFontSize": size, "titleFontSize": size}
-        axis |= {"grid": field == "y", "gridColor": FAINT, "labelOverlap": True, "titlePadding": 6}
-        axis |= {
-            "labelSeparation": 4,
-            "labelFlush": False,
-            "labelPadding": 3,
-            "labelBaseline": "top" if field == "x" else "middle",
-        }
-        axis |= {
-            "ticks": field == "x",
-            "domain": field == "x",
-            "tickColor": PLAIN,
-            "domainColor": PLAIN,
-        }
-        if self.ticks:
-            places, labels = [float(place) for place in self.ticks], list(self.ticks.values())
-            label = f"{json.dumps(labels)}[indexof({json.dumps(places)}, datum.value)]"
-            axis |= {"values": places, "labelExpr": label, "tickCount": len(places) * 2}
-        elif self.format == "points":
-            axis |= {
-                "format": "+.3~p",
-                "labelExpr": "datum.value == 0 ? '0' : replace(datum.label, '%', '')",
-            }
-        elif self.format.startswith("+"):
-            axis["labelExpr"] = "datum.value == 0 ? '0' : datum.label"
-        scale = {"domain": [float(self.low), float(self.high)], "nice": False, "zero": False}
-        return {
-            "field": field,
-            "type": "quantitative",
-            "scale": scale,
-            "axis": axis if self.title else None,
-        }
 
 
 class Chart:
     def __init__(self, x: Axis, y: Axis, height: int = 320) -> None:
         self.x, self.y, self.height = x, y, height
         self.zoom = 1.3 if presenter.is_on() else 1.0
-        self._marks: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        self._marks: dict[str, list[vega.Mark]] = defaultdict(list)
 
     def line(
         self,
@@ -213,14 +123,7 @@ class Chart:
         """
         if figures:
             self.label(self.x.low, self.y.low, "", aloud=figures)
-        kinds = [kind for kind in KINDS if self._marks[kind]]
-        spec = {
-            "height": self.height,
-            "autosize": {"type": "fit", "contains": "padding"},
-            "padding": {"left": 2, "right": 8, "top": 6, "bottom": 2},
-            "layer": [self._layer(kind) for kind in kinds],
-            "datasets": {kind: self._table(kind) for kind in kinds},
-        }
+        spec = vega.specification(self._marks, self.x, self.y, self.height, 13 * self.zoom)
         st.vega_lite_chart(spec=spec, width="stretch", alt=alt)
 
     def _add(self, kind: str, colour: str, opacity: float, tip: Tips, **fields: Any) -> None:
@@ -232,25 +135,3 @@ class Chart:
             drawn[1:] |= drawn[:-1].copy()  # One gap is kept, to break the line.
         if drawn.any():
             self._marks[kind].append({name: column[drawn] for name, column in mark.items()})
-
-    def _table(self, kind: str) -> pa.Table:
-        marks, columns = self._marks[kind], {}
-        for name, first in marks[0].items():
-            if first.dtype.kind == "U":
-                columns[name] = pa.array([text for mark in marks for text in mark[name].tolist()])
-            else:
-                values = np.concatenate([mark[name] for mark in marks], dtype=float)
-                if name == "series":  # Vega draws a new number on top, so leave none unused.
-                    values = np.unique(values, return_inverse=True)[1].astype(float)
-                columns[name] = pa.array(values, mask=~np.isfinite(values))
-        return pa.table(columns)
-
-    def _layer(self, kind: str) -> dict[str, Any]:
-        size = 13 * self.zoom
-        encoding = {"x": self.x.encode("x", size), "y": self.y.encode("y", size)}
-        return {
-            "data": {"name": kind},
-            "mark": {"type": kind, "aria": False, "fontSize": size} | _FROM_DATA | _LOOKS[kind],
-            "encoding": encoding
-            | {name: {"field": field} for name, field in _FIELDS[kind].items()},
-        }

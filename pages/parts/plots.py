@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from stats import Estimate, Posterior
 
 from . import formats
-from .chart import LIFT, Axis, Chart
+from .axis import LIFT, Axis
+from .chart import Chart
 from .formats import Format
 from .theme import BELIEF, FAINT, INK
 

@@ -88,10 +88,8 @@ def sentence(finding: Finding, analysis: Analysis) -> str:
 
 
 def _at_a_look(finding: Finding, look: stats.Interim) -> str:
-    style, kind = (
-        gap_style(finding),
-        "this look's line" if look.boundary else "the always-valid line",
-    )
+    style = gap_style(finding)
+    kind = "this look's line" if look.boundary else "the always-valid line"
     if math.isinf(look.line):
         return "The test cannot stop at this look."
     text = (

@@ -4,7 +4,7 @@ import io
 import pytest
 
 import stats
-from pages.parts import exports, report
+from pages.parts import report, spreadsheet
 from pages.steps.analyse import ending
 from tests.pages.harness import open_page, sentences
 
@@ -79,7 +79,9 @@ def test_case_22_users_text_stays_text_in_the_downloads():
         "<img src=x>": stats.Moments.of_summary(50, 4, 2, (1.1, 1, 0.5)),
     }
     analysis = stats.analyse_summaries({"@pre.spend": stats.Measured(arms)}, stats.Options("=1+1"))
-    plain, cuped = csv.DictReader(io.StringIO(exports.results_csv(analysis).decode("utf-8-sig")))
+    plain, cuped = csv.DictReader(
+        io.StringIO(spreadsheet.results_csv(analysis).decode("utf-8-sig"))
+    )
     assert (plain["metric"], plain["control"], plain["difference"]) == (
         "'@pre.spend",
         "'=1+1",

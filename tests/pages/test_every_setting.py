@@ -6,7 +6,7 @@ import re
 import altair
 import pytest
 
-from pages.parts import chart
+from pages.parts import vega
 from tests.pages.harness import EVERY_STEP, STEPS, charts, found, headlines, open_page, sentences
 
 
@@ -73,6 +73,6 @@ def test_the_list_of_steps_is_whole():
 
 def test_every_kind_of_mark_is_valid_vega_lite():
     specs = [spec for page in ("home", "cuped", "bayesian") for spec in charts(open_page(page))]
-    assert {layer["mark"]["type"] for spec in specs for layer in spec["layer"]} == set(chart.KINDS)
+    assert {layer["mark"]["type"] for spec in specs for layer in spec["layer"]} == set(vega.KINDS)
     for spec in specs:
         altair.LayerChart.validate(spec)

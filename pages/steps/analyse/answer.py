@@ -8,8 +8,9 @@ import numpy as np
 import streamlit as st
 
 import stats
-from pages.parts import exports, markup, plots, report, rules, show, verdicts
-from pages.parts.chart import PERCENT, Axis, Chart
+from pages.parts import markup, plots, python_code, report, rules, show, spreadsheet, verdicts
+from pages.parts.axis import PERCENT, Axis
+from pages.parts.chart import Chart
 from pages.parts.plots import Row
 from pages.parts.theme import ADJUSTED, PLAIN, PLANNED
 
@@ -25,10 +26,10 @@ def from_summaries(
     except stats.StatsError as error:
         show.say(str(error), "failed")
         return
-    more = "".join(f", {name}={exports.literal(value)}" for name, value in known.items())
-    code = exports.script(
-        f"metrics = {exports.literal(metrics)}",
-        f"options = {exports.literal(options)}",
+    more = "".join(f", {name}={python_code.literal(value)}" for name, value in known.items())
+    code = python_code.script(
+        f"metrics = {python_code.literal(metrics)}",
+        f"options = {python_code.literal(options)}",
         f"analysis = stats.analyse_summaries(metrics, options{more})",
     )
     draw(analysis, account)
@@ -71,7 +72,7 @@ def hand_on(analysis: stats.Analysis, account: Sequence[str], code: str) -> None
                 "report.html",
                 "text/html",
             ),
-            ("Results (CSV)", lambda: exports.results_csv(analysis), "results.csv", "text/csv"),
+            ("Results (CSV)", lambda: spreadsheet.results_csv(analysis), "results.csv", "text/csv"),
             ("Python", lambda: code, "analysis.py", "text/x-python"),
         ):
             st.download_button(

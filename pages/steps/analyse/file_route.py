@@ -8,7 +8,7 @@ import streamlit as st
 
 import data
 import stats
-from pages.parts import audit_view, exports, learners, show
+from pages.parts import audit_view, learners, python_code, show
 from pages.parts.terms import define
 
 from . import answer, columns, ending, fields, no_arms, settings, upload, visitor
@@ -58,12 +58,12 @@ def draw() -> None:
         return
     account = [prepared.assumed, prepared.account, *prepared.notes]
     answer.draw(analysis, account)
-    code = exports.script(
+    code = python_code.script(
         *reading_code(),
         *(["from sklearn.ensemble import HistGradientBoostingRegressor"] if model else []),
-        f"roles = {exports.literal(roles)}",
+        f"roles = {python_code.literal(roles)}",
         f"prepared = data.prepare(table, roles, answers={answers!r})",
-        f"options = {exports.literal(analysis.options)}",
+        f"options = {python_code.literal(analysis.options)}",
         "analysis = stats.analyse(stats.Sample(**prepared.arrays), options)",
     )
     answer.hand_on(analysis, [f"From {', '.join(me.names)}.", *account], code)

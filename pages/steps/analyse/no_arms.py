@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 import data
 import stats
 from pages.parts import formats, markup, plots, show
-from pages.parts.chart import PERCENT, Axis
+from pages.parts.axis import PERCENT, Axis
 from pages.parts.theme import ADJUSTED
 
 TOGETHER = "All of them together"

@@ -9,8 +9,9 @@ import streamlit as st
 import data
 import stats
 from data import totals_by_look
-from pages.parts import exports, formats, rules, show, verdicts
-from pages.parts.chart import Axis, Chart
+from pages.parts import formats, python_code, rules, show, verdicts
+from pages.parts.axis import Axis
+from pages.parts.chart import Chart
 from pages.parts.theme import PLAIN, PLANNED
 from stats.running_totals import METRIC, TREATMENT
 
@@ -61,10 +62,10 @@ def draw() -> None:
             _path(series, rules.OBF if isinstance(end.looks, stats.Planned) else rules.ALWAYS_VALID)
         with right:
             _always_valid(series)
-    code = exports.script(
+    code = python_code.script(
         *file_route.reading_code(),
-        f"looks = data.read_looks(table, {exports.literal(chosen)}, answers={answers!r})",
-        f"options = {exports.literal(options)}",
+        f"looks = data.read_looks(table, {python_code.literal(chosen)}, answers={answers!r})",
+        f"options = {python_code.literal(options)}",
         "analysis = stats.follow_totals(looks.users, looks.values, looks.variances, "
         "options).analysis",
     )
@@ -72,11 +73,9 @@ def draw() -> None:
 
 
 def _columns(table: pd.DataFrame) -> data.LookColumns | None:
-    scope, names, likely = (
-        upload.scope(table),
-        list(table.columns),
-        totals_by_look.suggest_pairs(table),
-    )
+    scope = upload.scope(table)
+    names = list(table.columns)
+    likely = totals_by_look.suggest_pairs(table)
     st.subheader("Columns", anchor=False)
     kinds = {"Conversions": ["conversions"], "Means and variances": ["means", "variances"]}
     wanted = [
@@ -139,11 +138,9 @@ def _users_axis(series: stats.Series) -> Axis:
 
 def _path(series: stats.Series, rule: str) -> None:
     edge = max(5.0, min(np.abs(series.z).max(), 40) + 1)
-    chart, stop, z = (
-        Chart(_users_axis(series), Axis("z", -edge, edge)),
-        series.decided,
-        series.z.clip(-edge, edge),
-    )
+    chart = Chart(_users_axis(series), Axis("z", -edge, edge))
+    stop = series.decided
+    z = series.z.clip(-edge, edge)
     rules.draw_line(chart, series.users, series.line, rule, tip="The line")
     chart.label(
         chart.x.high, -min(series.line[-1], edge - 1), "The line", PLANNED, align="right", dy=-12
@@ -166,11 +163,9 @@ def _path(series: stats.Series, rule: str) -> None:
 
 
 def _always_valid(series: stats.Series) -> None:
-    finding, watched, later = (
-        series.analysis.findings[0],
-        series.always_valid,
-        slice(len(series.users) // 5, None),
-    )
+    finding = series.analysis.findings[0]
+    watched = series.always_valid
+    later = slice(len(series.users) // 5, None)
     y = answer.difference_axis(finding, [0, *watched.low[later], *watched.high[later]])
     chart, style = Chart(_users_axis(series), y), verdicts.gap_style(finding, 3)
     tips = [

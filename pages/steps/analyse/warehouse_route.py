@@ -78,10 +78,8 @@ def _query() -> tuple[str, data.Query]:
         engine = fields.select("Warehouse", "_sql_engine", list(data.DIALECTS), "DuckDB")
         table = name("Table", "table", "experiment")
     with second:
-        arm, unit = (
-            name("Arm column", "arm", "arm"),
-            name("Id column (empty if each row is a user)", "unit", "user_id"),
-        )
+        arm = name("Arm column", "arm", "arm")
+        unit = name("Id column (empty if each row is a user)", "unit", "user_id")
     with third:
         metric = name("Metric column", "metric", "orders")
         covariates = fields.several(

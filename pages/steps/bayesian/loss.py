@@ -5,7 +5,8 @@ import streamlit as st
 
 import stats
 from pages.parts import checkout_results, controls, formats, lesson, show
-from pages.parts.chart import Axis, Chart
+from pages.parts.axis import Axis
+from pages.parts.chart import Chart
 from pages.parts.show import Headline
 from pages.parts.theme import BELIEF
 

@@ -4,7 +4,8 @@ import numpy as np
 
 import stats
 from pages.parts import checkout_results, controls, formats, lesson, show
-from pages.parts.chart import PERCENT, Axis, Chart
+from pages.parts.axis import PERCENT, Axis
+from pages.parts.chart import Chart
 from pages.parts.show import Headline
 from pages.parts.theme import MISLEADING, PLANNED
 

@@ -6,7 +6,7 @@ import numpy as np
 
 import stats
 from pages.parts import checkout_results, controls, formats, lesson, plots, show
-from pages.parts.chart import LIFT, Axis
+from pages.parts.axis import LIFT, Axis
 from pages.parts.show import Headline
 from pages.parts.theme import ADJUSTED, BELIEF, PLAIN
 

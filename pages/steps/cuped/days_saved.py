@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 import stats
 from pages.parts import checkout_results, controls, formats, lesson, show
-from pages.parts.chart import PERCENT, Axis, Chart
+from pages.parts.axis import PERCENT, Axis
+from pages.parts.chart import Chart
 from pages.parts.checkout_results import DAYS
 from pages.parts.show import Headline
 from pages.parts.theme import ADJUSTED, PLAIN

@@ -5,7 +5,7 @@ import numpy as np
 import stats
 from data import checkout
 from pages.parts import checkout_results, controls, formats, lesson, plots, show
-from pages.parts.chart import LIFT, Axis
+from pages.parts.axis import LIFT, Axis
 from pages.parts.plots import Row
 from pages.parts.show import Headline
 from pages.parts.theme import ADJUSTED, MISLEADING, PLAIN

@@ -6,7 +6,8 @@ import streamlit as st
 import data
 import stats
 from pages.parts import checkout_results, controls, formats, lesson, plots, show
-from pages.parts.chart import LIFT, Axis, Chart
+from pages.parts.axis import LIFT, Axis
+from pages.parts.chart import Chart
 from pages.parts.plots import Row
 from pages.parts.show import Headline
 from pages.parts.theme import ADJUSTED, PLAIN

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 import stats
 from data import scenarios
 from pages.parts import controls, formats, lesson, plots, presenter, show
-from pages.parts.chart import LIFT, Axis
+from pages.parts.axis import LIFT, Axis
 from pages.parts.formats import Format
 from pages.parts.plots import Row
 

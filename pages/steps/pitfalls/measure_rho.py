@@ -5,7 +5,8 @@ import streamlit as st
 
 import stats
 from pages.parts import controls, formats, lesson, show
-from pages.parts.chart import PERCENT, Axis, Chart
+from pages.parts.axis import PERCENT, Axis
+from pages.parts.chart import Chart
 from pages.parts.show import Headline
 from pages.parts.theme import ADJUSTED, PLAIN
 
@@ -37,10 +38,8 @@ def draw() -> None:
         controls.try_this({"Film ratings": {"rho": 0.1}, "Searches": {"rho": 0.7}})
     cut = stats.variance_cut(rho)
     with stage:
-        chart, grid = (
-            Chart(Axis("Rho", 0, 1), Axis("Variance cut", 0, 1, PERCENT)),
-            np.linspace(0, 1, 51),
-        )
+        chart = Chart(Axis("Rho", 0, 1), Axis("Variance cut", 0, 1, PERCENT))
+        grid = np.linspace(0, 1, 51)
         for name, low, high, examples in TYPICAL:
             chart.boxes((low, high), (0, 1), PLAIN, opacity=0.15, tip=examples)
             chart.label(low + 0.01, 0.94, name, PLAIN)

@@ -8,12 +8,10 @@ from pages.parts.theme import ADJUSTED, PLAIN
 
 from . import lab
 
-ZERO, FLAG, SEGMENTS, SIGNUP = (
-    "Fill with zero",
-    "Was-missing flag",
-    "Two segments",
-    "Flag and signup features",
-)
+ZERO = "Fill with zero"
+FLAG = "Was-missing flag"
+SEGMENTS = "Two segments"
+SIGNUP = "Flag and signup features"
 
 
 @lesson.shared

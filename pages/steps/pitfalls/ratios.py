@@ -3,7 +3,7 @@
 import stats
 from data import scenarios
 from pages.parts import controls, formats, lesson
-from pages.parts.chart import Axis
+from pages.parts.axis import Axis
 from pages.parts.plots import Row
 from pages.parts.theme import ADJUSTED, MISLEADING, PLAIN
 from stats import mistakes

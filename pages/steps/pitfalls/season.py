@@ -8,12 +8,10 @@ from pages.parts.theme import ADJUSTED, MISLEADING, PLAIN
 
 from . import lab
 
-NAIVE, STALE, LONG, SHORT = (
-    "Plain",
-    "12 weeks, stale θ",
-    "12 weeks, refitted θ",
-    "2 weeks, refitted θ",
-)
+NAIVE = "Plain"
+STALE = "12 weeks, stale θ"
+LONG = "12 weeks, refitted θ"
+SHORT = "2 weeks, refitted θ"
 
 
 @lesson.shared

@@ -7,12 +7,10 @@ from pages.parts.theme import ADJUSTED, PLAIN
 
 from . import lab
 
-NAIVE, CUPED, DENSER, LARGER = (
-    "Buying, plain",
-    "Buying, CUPED",
-    "Visits, CUPED",
-    "Buying, 4 × the users",
-)
+NAIVE = "Buying, plain"
+CUPED = "Buying, CUPED"
+DENSER = "Visits, CUPED"
+LARGER = "Buying, 4 × the users"
 
 
 @lesson.shared

@@ -55,11 +55,11 @@ def ask() -> Schedule:
     left, right = st.columns(2)
     with left:
         if rate:
-            baseline, sd = (
+            baseline = (
                 controls.number("Baseline, %", "rate", 0.001, 99.999, 66.0, 1.0, term="baseline")
-                / 100,
-                None,
+                / 100
             )
+            sd = None
         else:
             baseline = controls.number(
                 "Baseline mean", "mean", 1e-6, 1e12, 20.0, 1.0, term="baseline"

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from pages.parts import formats, lesson, show
-from pages.parts.chart import LIFT, PERCENT, Axis, Chart
-from pages.parts.exports import literal
+from pages.parts.axis import LIFT, PERCENT, Axis
+from pages.parts.chart import Chart
+from pages.parts.python_code import literal
 from pages.parts.show import Headline
 from pages.parts.theme import ADJUSTED, PLAIN, PLANNED
 

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 import stats
 from data import game
 from pages.parts import formats, lesson, rules, show
-from pages.parts.chart import LIFT, Axis, Chart
+from pages.parts.axis import LIFT, Axis
+from pages.parts.chart import Chart
 from pages.parts.theme import INK, MISLEADING, PLAIN
 
 LONG_RUN = 4000

@@ -8,7 +8,8 @@ import streamlit as st
 import stats
 from data import game
 from pages.parts import controls, formats, lesson, presenter, show
-from pages.parts.chart import LIFT, Axis, Chart
+from pages.parts.axis import LIFT, Axis
+from pages.parts.chart import Chart
 from pages.parts.show import Headline
 from pages.parts.theme import PLAIN
 

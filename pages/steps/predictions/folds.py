@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 
 import stats
 from pages.parts import controls, formats, learners, lesson, plots, show
-from pages.parts.chart import Axis, Chart
+from pages.parts.axis import Axis
+from pages.parts.chart import Chart
 from pages.parts.plots import Row
 from pages.parts.show import Headline
 from pages.parts.theme import ADJUSTED, INK, MISLEADING, PLAIN
@@ -135,10 +136,8 @@ def _scatter(predictions: NDArray[np.float64], y: NDArray[np.float64], colour: s
 
 
 def _meaning(training: str, proper: stats.Comparison, result: stats.Comparison) -> str:
-    honest, gap = (
-        formats.lift(proper.require_lift().value),
-        result.variance_reduction - proper.variance_reduction,
-    )
+    honest = formats.lift(proper.require_lift().value)
+    gap = result.variance_reduction - proper.variance_reduction
     if training == CROSS_FITTED:
         return (
             "No model saw the users that it predicts, so its predictions cannot contain their "

@@ -13,11 +13,9 @@ from data import learnable
 from pages.parts import controls, learners, lesson
 from stats import mistakes
 
-CROSS_FITTED, IN_SAMPLE, CONTROL_ONLY = (
-    "Cross-fitted",
-    "Not cross-fitted",
-    "Cross-fitted on control alone",
-)
+CROSS_FITTED = "Cross-fitted"
+IN_SAMPLE = "Not cross-fitted"
+CONTROL_ONLY = "Cross-fitted on control alone"
 LEARNERS = {name: name for name in learners.MODELS}
 FOLDS = 5
 FITTING = "Fitting the model"

@@ -3,7 +3,8 @@
 import numpy as np
 
 from pages.parts import controls, formats, lesson, rules, show
-from pages.parts.chart import PERCENT, Axis, Chart
+from pages.parts.axis import PERCENT, Axis
+from pages.parts.chart import Chart
 from pages.parts.show import Headline
 from pages.parts.theme import INK
 

@@ -9,17 +9,15 @@ import stats
 from pages.parts import controls, formats, lesson, rules, show
 from pages.parts.show import Headline
 
-from .simulator import draw_paths
+from .path_chart import draw_paths
 
 DAYS = 14
 
 
 def draw() -> None:
     # This seed stays out of the link, or a shared link would give the whole room one test.
-    seed, day = (
-        st.session_state.setdefault("_own_seed", secrets.randbits(32)),
-        st.session_state.get("_own_day", 1),
-    )
+    seed = st.session_state.setdefault("_own_seed", secrets.randbits(32))
+    day = st.session_state.get("_own_day", 1)
     line = rules.Settings().line(rules.PEEKING, DAYS)
     path = stats.simulate_paths(line.information, 0, 1, rng=seed)
     path[:, day:] = np.nan

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 import stats
 from data import checkout
 from pages.parts import checkout_results, controls, formats, lesson, rules, show
-from pages.parts.chart import Axis, Chart
+from pages.parts.axis import Axis
+from pages.parts.chart import Chart
 from pages.parts.checkout_results import DAYS, weekday
 from pages.parts.show import Headline
 from pages.parts.terms import define
@@ -120,10 +121,8 @@ def _chart(lift: stats.Estimate, outcomes: dict[str, Outcome], chosen: str, adju
     x = Axis(
         "Day of the test", 0.6, 14.2, ticks={day: [str(day), weekday(day, "%a")] for day in DAYS}
     )
-    chart, colour = (
-        Chart(x, Axis("z of the lift in conversion", 0, 6), 345),
-        ADJUSTED if adjusted else PLAIN,
-    )
+    chart = Chart(x, Axis("z of the lift in conversion", 0, 6), 345)
+    colour = ADJUSTED if adjusted else PLAIN
     for rule, outcome in outcomes.items():
         rules.draw_line(
             chart,
@@ -155,7 +154,7 @@ def _chart(lift: stats.Estimate, outcomes: dict[str, Outcome], chosen: str, adju
             stop.day,
             rules.colour(chosen),
             dash="dotted",
-            text=f"{chosen} stops: {formats.lift(stop.lift)}",
+            text=f"Stops: {formats.lift(stop.lift)}",
         )
     ends = [(outcome.line[-1], rule, rules.colour(rule)) for rule, outcome in outcomes.items()]
     chart.name_lines([*ends, (lift.z[-1], "checkout_v2", colour)])

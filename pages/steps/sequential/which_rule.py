@@ -4,7 +4,7 @@ import streamlit as st
 
 import stats
 from pages.parts import controls, formats, lesson, plots, rules, show
-from pages.parts.chart import PERCENT, Axis
+from pages.parts.axis import PERCENT, Axis
 from pages.parts.theme import PLAIN
 
 ONE_LOOK = "One look"

@@ -1,40 +1,35 @@
-"""An analysis as a spreadsheet, and as the Python that reproduces it."""
+"""An analysis as a spreadsheet."""
 
 import csv
-import dataclasses
 import io
 import math
-from collections.abc import Mapping
-
-import numpy as np
 
 import stats
 
 from . import verdicts
 
 COLUMNS = [
-    *(
-        "metric",
-        "arm",
-        "control",
-        "verdict",
-        "analysis",
-        "users_control",
-        "users_arm",
-        "mean_control",
-        "mean_arm",
-    ),
-    *(
-        "difference",
-        "difference_low",
-        "difference_high",
-        "lift",
-        "lift_low",
-        "lift_high",
-        "pvalue",
-        "holm_pvalue",
-    ),
-    *("variance_cut", "chance_arm_better", "z", "line"),
+    "metric",
+    "arm",
+    "control",
+    "verdict",
+    "analysis",
+    "users_control",
+    "users_arm",
+    "mean_control",
+    "mean_arm",
+    "difference",
+    "difference_low",
+    "difference_high",
+    "lift",
+    "lift_low",
+    "lift_high",
+    "pvalue",
+    "holm_pvalue",
+    "variance_cut",
+    "chance_arm_better",
+    "z",
+    "line",
 ]
 
 
@@ -102,39 +97,3 @@ def _cell(value: object) -> object:
     if isinstance(value, str):
         return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
     return "" if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def literal(value: object) -> str:
-    """Python that rebuilds a value, leaving out the fields that have their default."""
-    if dataclasses.is_dataclass(value):
-        given = [
-            (field.name, getattr(value, field.name), field.default)
-            for field in dataclasses.fields(value)
-        ]
-        fields = [
-            f"{name}={literal(each)}"
-            for name, each, default in given
-            if repr(each) != repr(default)
-        ]
-        package = "stats" if "stats." in type(value).__module__ else "data"
-        return f"{package}.{type(value).__name__}({', '.join(fields)})"
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{key!r}: {literal(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, tuple):
-        return "(" + ", ".join(map(literal, value)) + ("," * (len(value) == 1)) + ")"
-    return (
-        " ".join(repr(value).split())
-        if hasattr(value, "fit")
-        else repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
-    )
-
-
-def script(*lines: str) -> str:
-    """`lines` must end by setting `analysis`."""
-    ending = [
-        "for finding in analysis.findings:",
-        "    print(finding.metric, finding.arm, finding.outcome, finding.difference)",
-    ]
-    return "\n".join(
-        ["from abplayground import data, stats", *lines, "print(analysis.checks)", *ending]
-    )
