@@ -80,7 +80,7 @@ def audit(sample: Sample, options: Options, *, shuffles: int = 1000, rng: Seed =
     b = sample.arms.index(treatment)
     rng = np.random.default_rng(rng)
     columns = _covariates(sample)[0] if options.adjust else []
-    outcome, columns, _ = _inputs(sample, next(iter(sample.metrics)), columns, options)
+    outcome, columns, *_ = _inputs(sample, next(iter(sample.metrics)), columns, options)
     rows = rng.permutation(np.flatnonzero(np.isin(sample.arm, (a, b)) & ~np.isnan(outcome[0])))[
         :MOST_AUDITED
     ]
@@ -116,8 +116,8 @@ def _covariates(sample: Sample) -> tuple[list[Floats], list[str], tuple[str, ...
 
 def _inputs(
     sample: Sample, name: str, columns: list[Floats], options: Options
-) -> tuple[list[Floats], list[Floats], tuple[str, ...]]:
-    """The metric's one or two columns after any cap, its covariates, and notes. No step sees the arms."""
+) -> tuple[list[Floats], list[Floats], tuple[str, ...], float | None]:
+    """The metric's one or two columns, its covariates, notes, and any cap. No step sees the arms."""
     outcome = [
         column.copy()
         for column in covariate_columns(floats(sample.metrics[name], name), len(sample.arm))
@@ -126,11 +126,13 @@ def _inputs(
     outcome[0][~known] = np.nan
     finite(outcome[0][known], name)
     notes: tuple[str, ...] = ()
+    limit = None
     if options.cap is not None and len(outcome) > 1:
         notes = ("A ratio is not capped.",)
     elif options.cap is not None and known.any():
         capped = cap(outcome[0][known], options.cap)
         outcome[0][known], notes = capped.values, capped.notes
+        limit = float(capped.cap) if capped.count else None
     if options.learner is not None and columns and known.sum() >= 10:
         target = _per_user([column[known] for column in outcome])
         predictions = np.zeros(len(known))
@@ -138,7 +140,7 @@ def _inputs(
             options.learner, np.column_stack(columns)[known], target, rng=0
         )
         columns = [predictions]
-    return outcome, columns, notes
+    return outcome, columns, notes, limit
 
 
 def _per_user(outcome: list[Floats]) -> Floats:
@@ -155,7 +157,7 @@ def _per_user(outcome: list[Floats]) -> Floats:
 def _measure(
     sample: Sample, name: str, columns: list[Floats], notes: tuple[str, ...], options: Options
 ) -> Measured:
-    outcome, columns, capping = _inputs(
+    outcome, columns, capping, limit = _inputs(
         sample, name, columns, options if sample.users is None else Options(options.control)
     )
     one_per_user(arm=np.asarray(sample.arm), metric=outcome[0])
@@ -174,4 +176,4 @@ def _measure(
     values = _per_user([column[known] for column in outcome])
     binary = len(outcome) == 1 and bool(((values == 0) | (values == 1)).all())
     by_arm = None if binary else {arm: values[rows[known]] for arm, rows in members.items()}
-    return Measured(arms, binary, by_arm, options.learner is not None, notes + capping)
+    return Measured(arms, binary, by_arm, options.learner is not None, notes + capping, limit)

@@ -35,6 +35,7 @@ class Measured:
     values: Mapping[str, Floats] | None = None
     per_arm: bool = False
     notes: tuple[str, ...] = ()
+    cap: float | None = None
 
 
 def weigh(name: str, metric: Measured, arm: str, options: Options) -> tuple[Finding, list[Check]]:
@@ -42,7 +43,15 @@ def weigh(name: str, metric: Measured, arm: str, options: Options) -> tuple[Find
     users, means = (int(a.count), int(b.count)), (float(a.means[0]), float(b.means[0]))
     higher = name not in options.lower_is_better
     finding = Finding(
-        name, arm, options.control, users, means, metric.binary, higher, notes=metric.notes
+        name,
+        arm,
+        options.control,
+        users,
+        means,
+        metric.binary,
+        higher,
+        notes=metric.notes,
+        cap=metric.cap,
     )
     values = None if metric.values is None else (metric.values[options.control], metric.values[arm])
     label = f"{name} ({arm} against {options.control})"

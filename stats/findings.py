@@ -43,7 +43,8 @@ class Finding:
 
     `decisive` is whichever of `plain` and `adjusted` the options chose. With too few events there
     is neither, and `pvalue` is from an exact `method`. `corrected` is Holm's, within a `family` of
-    that many comparisons. A `problem` says why there is no verdict.
+    that many comparisons. A `problem` says why there is no verdict. `cap` is the value that
+    the metric was cut down to, if any user was above it.
     """
 
     metric: str
@@ -66,6 +67,7 @@ class Finding:
     outcome: Outcome = "no verdict"
     problem: str = ""
     notes: tuple[str, ...] = ()
+    cap: float | None = None
 
     @property
     def difference(self) -> float:

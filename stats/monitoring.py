@@ -111,6 +111,14 @@ def planned_look(
         f"Earlier look {look + 1} was skipped, because it adds no users." for look in skipped
     )
     last = plan.ended or information >= THE_END
+    in_steps = line.information * plan.scheduled
+    on_schedule = np.allclose(in_steps, np.arange(1, len(in_steps) + 1), rtol=0, atol=0.02)
+    if plan.plan not in SPENDING_PLANS and not on_schedule:
+        notes += (
+            f"The looks so far are off the plan's schedule of {plan.scheduled} equal look(s). So "
+            "this line is not the classic one: it spends α at the same pace, read evenly between "
+            "the planned looks.",
+        )
     if difference is None or math.isinf(edge):
         return Interim(z, edge, last=last, boundary=line, notes=notes)
     se, after = _matching_se(z, difference), None

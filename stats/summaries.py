@@ -126,7 +126,9 @@ def _remaining(found: Sequence[Check], metrics: Mapping[str, Measured]) -> list[
 
 def _withhold(finding: Finding, problem: str) -> Finding:
     counted = (finding.metric, finding.arm, finding.control, finding.users, finding.means)
-    return Finding(*counted, finding.binary, finding.higher_is_better, problem=problem)
+    return Finding(
+        *counted, finding.binary, finding.higher_is_better, problem=problem, cap=finding.cap
+    )
 
 
 def _decide(

@@ -37,8 +37,10 @@ def draw(audit: stats.Audit, alpha: float = 0.05, diagnosis: str = "") -> None:
     else:
         verdict = (
             f"The false alarms are {'above' if rate.value > alpha else 'below'} the promised "
-            f"{promised}, by more than the margin."
+            f"{promised}, by more than the margin. Luck takes one sound audit in 20 just past it."
         )
+        if rate.value < alpha:
+            verdict += " Too few is the safe side, and costs only power."
     show.answer(
         f"{verdict} {diagnosis} An audit reshuffles units, so it cannot find a bad split, a late "
         "covariate, or repeated users who have no id.",

@@ -30,6 +30,7 @@ COLUMNS = [
     "chance_arm_better",
     "z",
     "line",
+    "cap",
 ]
 
 
@@ -53,7 +54,7 @@ def _rows(finding: stats.Finding, analysis: stats.Analysis) -> list[dict[str, ob
         *finding.users,
         *finding.means,
     ]
-    common = dict[str, object](zip(COLUMNS, about, strict=False))
+    common = dict[str, object](zip(COLUMNS, about, strict=False), cap=finding.cap)
     verdict: dict[str, object] = {
         "verdict": "no verdict: a check failed" if analysis.failed else finding.outcome
     }

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 
 import stats
 from stats import Analysis, Finding
@@ -20,10 +19,25 @@ METHODS = {"fisher": "Fisher's exact test", "reshuffle": "reshuffling the arms"}
 RESULT_HEADER = ["Metric", "Arm", "Analysis", "Difference", "Lift", "p-value"]
 
 
-def gap_style(finding: Finding, figures: int = 4) -> Format:
-    if finding.binary:
-        return lambda gap: f"{formats.number(100 * gap, figures, signed=True)} points"
-    return partial(formats.number, figures=figures, signed=True)
+def metric_name(finding: Finding) -> str:
+    """A cap changes what is estimated, so it is part of the name."""
+    if finding.cap is None:
+        return finding.metric
+    return f"{finding.metric} capped at {formats.number(finding.cap)}"
+
+
+def gap_style(finding: Finding) -> Format:
+    """One count of decimals for a finding's differences, wherever they are shown."""
+    scale, unit = (100, " points") if finding.binary else (1, "")
+    gap = finding.decisive.difference if finding.decisive else None
+    # Four figures for the interval's far end, and two at least for its width.
+    size = (
+        min(max(-gap.low, gap.high), 100 * (gap.high - gap.low)) if gap else abs(finding.difference)
+    )
+    digits = 3 - math.floor(math.log10(scale * size or 1))
+    if not -12 < digits < 12:
+        return lambda value: formats.change(scale * value) + unit
+    return lambda value: formats.decimal(scale * value, max(digits, 0), signed=True) + unit
 
 
 def level(finding: Finding, mean: float) -> str:
@@ -36,17 +50,15 @@ def adjustment(options: stats.Options) -> str:
 
 def lead(finding: Finding, analysis: Analysis) -> str:
     if analysis.failed or finding.problem:
-        return f"No verdict on {finding.metric}."
+        return f"No verdict on {metric_name(finding)}."
     if finding.outcome == "carry on":
-        return f"Carry on: nothing is decided on {finding.metric}."
+        return f"Carry on: nothing is decided on {metric_name(finding)}."
     if finding.outcome == "no evidence":
-        return (
-            f"No evidence that arms {finding.arm} and {finding.control} differ on {finding.metric}."
-        )
+        return f"No evidence that arms {finding.arm} and {finding.control} differ on {metric_name(finding)}."
     opening = "Stop: arm" if finding.interim and not finding.interim.last else "Arm"
     return (
         f"{opening} {finding.arm} is {finding.outcome} than arm {finding.control} on "
-        f"{finding.metric}."
+        f"{metric_name(finding)}."
     )
 
 
@@ -129,7 +141,7 @@ def bayesian(finding: Finding) -> str:
 
     return (
         f"With {finding.prior}, the chance that arm {finding.arm} is better than arm "
-        f"{finding.control} on {finding.metric} is {formats.chance(belief.chance_b_better)}. The "
+        f"{finding.control} on {metric_name(finding)} is {formats.chance(belief.chance_b_better)}. The "
         f"expected loss is {loss(belief.loss_b)} for choosing arm {finding.arm}, and "
         f"{loss(belief.loss_a)} for choosing arm {finding.control}. {' '.join(belief.notes)}"
     ).strip()
@@ -144,14 +156,14 @@ def comparisons(finding: Finding, options: stats.Options) -> dict[str, stats.Com
 def result_rows(analysis: Analysis) -> list[Sequence[str]]:
     rows: list[Sequence[str]] = []
     for finding in analysis.findings:
-        style = gap_style(finding, 5)
+        style = gap_style(finding)
         for name, result in comparisons(finding, analysis.options).items():
             if result is finding.adjusted:
                 name += f", variance cut {formats.share(result.variance_reduction)}"
             lift = formats.estimate(result.lift) if result.lift else "none"
             rows.append(
                 [
-                    finding.metric,
+                    metric_name(finding),
                     finding.arm,
                     name,
                     formats.estimate(result.difference, style),

@@ -9,7 +9,7 @@ from pytest import approx
 import data
 import stats
 from pages.steps.analyse.ending import ONLY_LOOK, PLANNED
-from tests.browser.driver import click, enter, pick, picture, serve, settle, text, upload, visit
+from tests.browser.driver import click, enter, pick, picture, serve, text, upload, visit
 
 ARMS = ["NA", "$5 off *now* :red[x] <b>"]
 
@@ -52,7 +52,7 @@ def test_a_file_from_upload_to_downloads(page, url, table, tmp_path, monkeypatch
     click(page, ONLY_LOOK)
     expected = stats.compare(table["=1+1"], table.arm != "NA", table["pre.spend"]).difference
     answer = f"Arm {ARMS[1]} is better than arm NA on =1+1"
-    assert answer in text(page) and f"{expected.value:+.4f}"[:6] in text(page)
+    assert answer in text(page) and f"{expected.value:+.3f}" in text(page)
     assert picture(page) and page.url == f"{url}/analyse"
 
     assert run_downloaded_python(page, monkeypatch, tmp_path).difference == approx(expected.value)
@@ -130,10 +130,9 @@ def test_the_warehouse_round_trip(page, url, table):
     click(page, "The query: open it to copy it")
     connection = duckdb.connect()
     connection.register("experiment", experiment)
-    rows = connection.sql(page.locator(".stCode code").first.inner_text()).df().to_csv(index=False)
+    rows = connection.sql(download(page, "Download the query")).df().to_csv(index=False)
     page.locator("textarea").fill(rows)
-    page.locator("textarea").blur()
-    settle(page)
+    click(page, "Read the result")
     pick(page, "Control", "NA")
     click(page, ONLY_LOOK)
     assert f"{stats.compare(experiment.orders, experiment.arm != 'NA').lift.value:+.2%}" in text(

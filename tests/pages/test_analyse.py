@@ -1,10 +1,11 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 
 import stats
-from pages.parts import report, spreadsheet
+from pages.parts import report, spreadsheet, verdicts
 from pages.steps.analyse import ending
 from tests.pages.harness import open_page, sentences
 
@@ -91,3 +92,35 @@ def test_case_22_users_text_stays_text_in_the_downloads():
     html = report.html(analysis, ["<script>"], "x = '</pre>'")
     assert "<img" not in html and "<script" not in html and "http" not in html
     assert "<svg" in html and "θ for @pre.spend" in html
+
+
+def test_a_look_off_a_classic_lines_schedule_says_so():
+    plan = {"ending": ending.PLANNED, "line": "O'Brien–Fleming's classic line", "scheduled": 4}
+    assert "off the plan's schedule" in typed(**plan, planned_users=30_000)
+    on_schedule = typed(**plan, planned_users=8000)
+    assert "±4.049" in on_schedule and "off the plan's" not in on_schedule
+
+
+def test_a_capped_metric_is_named_as_capped():
+    spend = np.append(np.arange(400) % 20, [500, 900]).astype(float)
+    sample = stats.Sample("AB", np.arange(402) % 2, {"spend": spend})
+    for cap, name in ((0.99, "on spend capped at 19."), (None, "on spend.")):
+        analysis = stats.analyse(sample, stats.Options("A", cap=cap))
+        assert verdicts.lead(analysis.findings[0], analysis).endswith(name)
+
+
+@pytest.mark.parametrize(
+    ("means", "sd", "shown"),
+    [
+        ((20, 21), 10, "+1.000 (+0.123 to +1.877)"),
+        ((0, 5000), 1, "+5,000.00 (+4,999.91 to +5,000.09)"),
+        ((2e-6, 3e-6), 1e-5, "+0.000001000 (+0.000000123 to +0.000001877)"),
+    ],
+)
+def test_a_difference_and_its_interval_share_their_decimals(means, sd, shown):
+    arms = {
+        arm: stats.Moments.of_summary(1000, mean, sd) for arm, mean in zip("AB", means, strict=True)
+    }
+    analysis = stats.analyse_summaries({"y": stats.Measured(arms)}, stats.Options("A"))
+    assert shown in verdicts.sentence(analysis.findings[0], analysis)
+    assert verdicts.result_rows(analysis)[0][3] == shown

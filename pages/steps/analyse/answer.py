@@ -113,14 +113,14 @@ def _intervals(findings: Sequence[stats.Finding], options: stats.Options) -> Non
     if rows:
         ends = [0, *(end for row in rows for end in (row.estimate.low, row.estimate.high))]
         plots.intervals(
-            rows, difference_axis(findings[0], ends), style=verdicts.gap_style(findings[0], 3)
+            rows, difference_axis(findings[0], ends), style=verdicts.gap_style(findings[0])
         )
 
 
 def difference_axis(finding: stats.Finding, values: Sequence[float]) -> Axis:
     title = f"Difference in {markup.shorten(finding.metric, 24)}"
     return Axis.around(
-        title + (", points" if finding.binary else ""),
+        title + (", points" if finding.binary else "" if finding.cap is None else ", capped"),
         values,
         "points" if finding.binary else "+,~r",
     )

@@ -55,6 +55,11 @@ def draw() -> None:
         *looks.notes,
         *series.notes,
     ]
+    if end.looks is None and series.looks[series.decided]:
+        account[0] += (
+            " As you said, it is read as the only look, and the earlier rows are passed over. If "
+            "any of them could have stopped the test, choose “after earlier looks”."
+        )
     answer.draw(series.analysis, account, pictures=end.looks is None)
     if end.looks and not series.analysis.failed:
         left, right = st.columns(2)
@@ -167,7 +172,12 @@ def _always_valid(series: stats.Series) -> None:
     watched = series.always_valid
     later = slice(len(series.users) // 5, None)
     y = answer.difference_axis(finding, [0, *watched.low[later], *watched.high[later]])
-    chart, style = Chart(_users_axis(series), y), verdicts.gap_style(finding, 3)
+    chart, style = Chart(_users_axis(series), y), verdicts.gap_style(finding)
+    tau = (
+        formats.points(series.tau, signed=False)
+        if finding.binary
+        else formats.number(series.tau, 3)
+    )
     tips = [
         f"Always-valid: {formats.interval(low, high, style)}"
         for low, high in zip(watched.low, watched.high, strict=True)
@@ -179,7 +189,7 @@ def _always_valid(series: stats.Series) -> None:
     chart.label(
         chart.x.high,
         y.high,
-        f"Always-valid interval, τ = {formats.number(series.tau, 2)}",
+        f"Always-valid interval, τ = {tau}",
         PLANNED,
         align="right",
         dy=-9,

@@ -28,12 +28,16 @@ def draw() -> None:
     except data.DataError as error:
         show.say(str(error), "caution")
         return
-    st.expander("The query: open it to copy it").code(sql, "sql", wrap_lines=True)
+    with st.expander("The query: open it to copy it"):
+        st.download_button("Download the query", sql, "query.sql", on_click="ignore")
+        st.caption("Or click the query to select it all, and copy it.")
+        st.code(sql, "sql", wrap_lines=True)
     how = f"`{IN_FULL[dialect]}`" if dialect in IN_FULL else "a CSV download"
     pasted = st.text_area(
         f"Paste the result, with its header. To print it in full, use {how}.",
         **fields.kept("_paste"),
     )
+    st.button("Read the result")  # Leaving the box sends its text, so this needs no action.
     if not pasted:
         return
     try:

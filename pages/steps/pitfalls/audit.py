@@ -10,7 +10,7 @@ from stats import mistakes
 
 from . import lab
 
-SOUND = "This analysis is sound; one audit in 20 lands outside its margin by luck."
+SOUND = "This analysis is sound."
 ANALYSES: dict[str, tuple[Callable[..., stats.Comparison], str, str]] = {
     "CUPED": (stats.compare_moments, "stats.compare_moments", SOUND),
     "Plain": (
