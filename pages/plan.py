@@ -15,7 +15,7 @@ presenter.enter("Plan")
 st.header("How long must the test run, and when may you look?", anchor=False)
 if not presenter.is_on():
     st.markdown(
-        "Choose the smallest lift worth finding, the **MDE**. The example is the chapter's plan: "
+        "Choose the smallest lift worth finding, the **MDE**. The page opens on the chapter's plan: "
         "four weeks, with a look at the end of each.",
         help=define("MDE", "power", "pre-registration"),
     )

@@ -2,16 +2,12 @@
 
 import streamlit as st
 
-from pages.parts import controls, presenter, show
+from pages.parts import controls, lesson, presenter, show
 from pages.steps.class_plan import SLOTS
 
 st.title(f"A {sum(slot.minutes for slot in SLOTS)}-minute class", anchor=False)
 slot = controls.tabs("Step", "step", {slot.name: slot for slot in SLOTS})
-position, before = SLOTS.index(slot), st.session_state.get("_step")
-if before != f"class:{slot.name}":  # On a first visit, the link's own settings come first.
-    controls.load(
-        {key: value for key, value in slot.settings.items() if before or key not in st.query_params}
-    )
+position = SLOTS.index(slot)
 presenter.enter(f"class:{slot.name}", hide_answer=True)
 
 st.header(slot.question, anchor=False)
@@ -22,7 +18,8 @@ if presenter.is_hidden():
     )
 else:
     show.say(slot.reveal, "aside", "The point.")
-slot.step.draw()
+with controls.opening_on(slot.settings):
+    slot.step.draw()
 if slot is not SLOTS[-1]:
-    following = SLOTS[position + 1].name
-    st.button(f"Next: {following}", on_click=controls.load, args=[{"step": following}])
+    lesson.go_on_to(SLOTS[position + 1].name)
+lesson.arrive(slot.name)

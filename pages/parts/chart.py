@@ -13,6 +13,7 @@ from .axis import Axis
 from .theme import INK
 
 DASHES = {"solid": "1 0", "dashed": "7 4", "dotted": "2 3", "dash-dot": "9 3 2 3"}
+SAMPLES = {"solid": "—", "dashed": "- -", "dotted": "•••", "dash-dot": "-•-"}
 Tips = str | Sequence[str]
 
 

@@ -1,16 +1,20 @@
 """Controls that live in the page's link, under their key. An option travels as its label."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, Final, TypeVar
 
 import streamlit as st
 
+from . import presenter
 from .terms import define
 
 Value = TypeVar("Value")
 Numeric = TypeVar("Numeric", int, float)
 LINK: Final = "query-params"
 LAST_SEED = 999_999
+_openings: ContextVar[Mapping[str, str]] = ContextVar("openings")
 
 
 def slider(
@@ -43,6 +47,7 @@ def scale(
 def choice(
     label: str, key: str, options: Mapping[str, Value], *, term: str = "", default: int = 0
 ) -> Value:
+    default = _opening(key, options, default)
     chosen = st.radio(label, list(options), default, key=key, help=_help(term), bind=LINK)
     return options[chosen or list(options)[default]]
 
@@ -56,7 +61,7 @@ def menu(
 
 def tabs(label: str, key: str, options: Mapping[str, Value]) -> Value:
     """A row of buttons, one of them pressed. The label is for screen readers."""
-    first = next(iter(options))
+    first = list(options)[_opening(key, options, 0)]
     chosen = st.segmented_control(
         label,
         list(options),
@@ -110,6 +115,8 @@ def fresh_noise() -> None:
 
 
 def try_this(settings: Mapping[str, Mapping[str, object]]) -> None:
+    if presenter.is_hidden():  # The buttons' names would give the answer away.
+        return
     st.caption("Try this")
     with st.container(horizontal=True, gap="xsmall"):
         for label, values in settings.items():
@@ -119,6 +126,21 @@ def try_this(settings: Mapping[str, Mapping[str, object]]) -> None:
 def load(values: Mapping[str, object]) -> None:
     for key, value in values.items():
         st.session_state[key] = value
+
+
+@contextmanager
+def opening_on(labels: Mapping[str, str]) -> Iterator[None]:
+    """Give some choices and tabs other defaults. A link leaves a default out, so `load` will not do."""
+    token = _openings.set(labels)
+    try:
+        yield
+    finally:
+        _openings.reset(token)
+
+
+def _opening(key: str, options: Mapping[str, object], default: int) -> int:
+    label = _openings.get({}).get(key)
+    return list(options).index(label) if label else default
 
 
 def _help(term: str) -> str | None:

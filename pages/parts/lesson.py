@@ -13,6 +13,10 @@ from .terms import define
 
 # For results that depend on a lesson's settings alone. Never for a visitor's data.
 shared = st.cache_resource(max_entries=128, show_spinner=False)
+TO_THE_TOP = """
+    Object.assign(document.querySelector('.stMain h2'), {tabIndex: -1}).focus();
+    document.querySelector('.stMain').scrollTo(0, 0);
+"""
 
 
 @dataclass(frozen=True)
@@ -40,10 +44,21 @@ def run(title: str, steps: Sequence[Step], ending: Ending | None = None) -> None
         st.markdown(step.intro, help=define(*step.terms) or None)
     _draw(step)
     if step is not steps[-1]:
-        following = steps[steps.index(step) + 1].name
-        st.button(f"Next: {following}", on_click=controls.load, args=[{"step": following}])
+        go_on_to(steps[steps.index(step) + 1].name)
     elif ending:
         _end(ending)
+    arrive(step.name)
+
+
+def go_on_to(step: str) -> None:
+    st.button(f"Next: {step}", on_click=controls.load, args=[{"step": step, "_went_on": True}])
+
+
+def arrive(step: str) -> None:
+    """After Next, bring the view and the keyboard's focus back to the top of the new step."""
+    if st.session_state.pop("_went_on", False):
+        # The step's name makes the script a new one, which the browser then runs.
+        st.html(f"<script>/* {step} */{TO_THE_TOP}</script>", unsafe_allow_javascript=True)
 
 
 @st.fragment

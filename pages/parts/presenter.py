@@ -35,7 +35,9 @@ def is_hidden() -> bool:
 def revealed() -> bool:
     """Whether to draw the answer. If not, this draws the button that reveals it."""
     if is_hidden():
-        st.button("Reveal the answer", type="primary", on_click=_reveal)
+        # On the left, a headline would appear under the pointer, and open its definition.
+        corner = st.container(horizontal_alignment="right")
+        corner.button("Reveal the answer", type="primary", on_click=_reveal)
     return not is_hidden()
 
 

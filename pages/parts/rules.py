@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 import stats
 
 from . import controls, formats, lesson, show
-from .chart import Chart
+from .chart import SAMPLES, Chart
 from .theme import MISLEADING, PLANNED
 
 PEEKING, POCOCK, OBF, ALWAYS_VALID = "Peeking", "Pocock", "O'Brien–Fleming", "Always-valid"
@@ -98,6 +98,11 @@ def settings(key: str = "variant", default: int = 0) -> Settings:
 
 def colour(rule: str) -> str:
     return MISLEADING if rule == PEEKING else PLANNED
+
+
+def keyed(rule: str) -> str:
+    """A rule's name after a sample of its dashes, since three rules share a colour."""
+    return f"{SAMPLES[DASHES[rule]]} {rule}"
 
 
 def draw_line(

@@ -18,7 +18,7 @@ ICON = (
     '<path d="M5 11h6" stroke="#c63d24"/></svg>'
 )
 STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
-LARGE_TYPE = "html { font-size: 20px !important; }"
+LARGE_TYPE = "html { font-size: clamp(18px, 2.2vh, 24px) !important; }"
 
 
 def apply(*, presenting: bool) -> None:

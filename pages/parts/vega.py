@@ -97,7 +97,7 @@ def _position(field: str, axis: Axis, font_size: float) -> dict[str, Any]:
         "titlePadding": 6,
         "labelColor": INK,
         "labelFontSize": font_size,
-        "labelPadding": 3,
+        "labelPadding": font_size - 10,
         "labelBaseline": "top" if along else "middle",
         "labelFlush": False,
         "labelOverlap": True,

@@ -18,7 +18,7 @@ class Slot:
     step: Step
     question: str
     reveal: str
-    settings: Mapping[str, object] = field(default_factory=dict)
+    settings: Mapping[str, str] = field(default_factory=dict)
 
 
 SLOTS = [
@@ -45,7 +45,7 @@ SLOTS = [
         "Visits during the test predict orders best. Should we adjust for them?",
         "No. Switch it on to see why: it gives the narrowest interval, around the wrong answer. "
         "A covariate must come from before the coin.",
-        {"reruns": "1,000 times", "forbidden": False},
+        {"reruns": "1,000 times"},
     ),
     Slot(
         "Hands up",

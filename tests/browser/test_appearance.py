@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.browser.driver import visit
+from tests.browser.driver import click, visit
 from tests.pages.harness import EVERY_STEP
 
 LESSONS = [f"{name}?{urlencode({'step': step} if step else {})}" for name, step in EVERY_STEP]
@@ -36,24 +36,49 @@ CLASHES = """() => [...document.querySelectorAll('.stVegaLiteChart')].flatMap(ch
 })"""
 
 
-@pytest.mark.parametrize("link", LESSONS + OTHERS)
-def test_nothing_is_cut_overlapping_or_inaccessible(page, url, link):
+def each_view(page):
+    """Yields whether the view is a laptop's."""
     for scheme, width in product(("light", "dark"), (1366, 390)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 768})
+        yield width > 390
+
+
+def assert_nothing_is_cut_overlapping_or_inaccessible(page):
+    assert page.evaluate(CLASHES) == []
+    assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    found = Axe().run(page, ".stMain, [data-testid=stSidebarUserContent]").response["violations"]
+    serious = [
+        (each["id"], node["html"][:200], node["failureSummary"])
+        for each in found
+        if each["impact"] in ("serious", "critical")
+        for node in each["nodes"]
+    ]
+    assert serious == []
+
+
+@pytest.mark.parametrize("link", LESSONS + OTHERS)
+def test_each_step_as_it_opens(page, url, link):
+    for laptop in each_view(page):
         visit(page, f"{url}/{link}")
-        assert page.evaluate(CLASHES) == []
-        assert page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
-        found = (
-            Axe().run(page, ".stMain, [data-testid=stSidebarUserContent]").response["violations"]
-        )
-        serious = [
-            (each["id"], node["html"][:200], node["failureSummary"])
-            for each in found
-            if each["impact"] in ("serious", "critical")
-            for node in each["nodes"]
-        ]
-        assert serious == []
-        if width > 390 and link in LESSONS:
+        assert_nothing_is_cut_overlapping_or_inaccessible(page)
+        if laptop and link in LESSONS:
             answer = page.locator(".said").first.bounding_box()
             assert answer["y"] + answer["height"] <= 768
+
+
+@pytest.mark.parametrize(
+    ("link", "presses"),
+    [
+        ("analyse", ["Use the simulated checkout_v2 file", "Run an A/A audit on these rows"]),
+        ("practice", ["Ship it", "Drop it"] * 5),
+        ("sequential", ["More settings", "Under the hood"]),
+    ],
+)
+def test_what_comes_after_some_presses(page, url, link, presses):
+    for _ in each_view(page):
+        visit(page, f"{url}/{link}")
+        for name in presses:
+            click(page, name)
+        page.wait_for_timeout(600)  # For the folds to finish opening.
+        assert_nothing_is_cut_overlapping_or_inaccessible(page)

@@ -44,3 +44,11 @@ def test_a_lesson_works_from_the_keyboard(page, url):
     tab_to("button:has-text('Next: A budget')")
     page.keyboard.press("Enter")
     page.get_by_text("How does each rule spend").wait_for()
+
+
+def test_the_focus_stays_out_of_a_phones_closed_sidebar(page, url):
+    page.set_viewport_size({"width": 390, "height": 768})
+    visit(page, f"{url}/plan")
+    for _ in range(12):
+        page.keyboard.press("Tab")
+        assert page.locator(":focus").bounding_box()["x"] >= -1

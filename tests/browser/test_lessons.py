@@ -2,6 +2,7 @@ import re
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from pages.steps.practice.exercise_bank import EXERCISES
 from tests.browser.driver import CHART, ROOT, click, enter, picture, serve, settle, text, visit
@@ -197,3 +198,51 @@ def test_a_folded_setting_lasts_when_its_fold_closes(page, url):
     assert picture(page) == chosen != usual and "seed=8" in page.url
     visit(page, page.url)
     assert picture(page) == chosen
+
+
+def test_a_class_steps_link_keeps_a_setting_that_is_the_lessons_default(page, url):
+    visit(page, f"{url}/teach?step=A+fair+line")
+    assert "O'Brien–Fleming: ends at" in text(page)
+    click(page, "Peeking")
+    marks = picture(page)
+    visit(page, page.url)
+    assert picture(page) == marks and "Peeking: ±1.96" in text(page)
+
+
+@pytest.mark.parametrize(
+    ("link", "answer"),
+    [
+        ("teach?", "The best θ"),
+        ("teach?step=Honesty", "forbidden"),
+        ("teach?step=Belief", "99.4%"),
+        ("teach?step=Still+peeking", "19.2%"),
+        ("teach?step=A+fair+line", "Nothing changed"),
+        ("cuped?step=Days+saved", "9.3"),
+    ],
+)
+def test_a_presenter_reveals_the_answer_within_the_screen(page, url, link, answer):
+    visit(page, f"{url}/{link}&presenter=true")
+    assert answer not in text(page)
+    click(page, "Reveal the answer")
+    assert answer in text(page) and not page.locator(".term span:visible").count()
+    box = page.locator(".said").last.bounding_box()
+    assert box["y"] + box["height"] <= 768
+
+
+def test_next_opens_the_top_of_the_step_on_a_phone(page, url):
+    page.set_viewport_size({"width": 390, "height": 768})
+    visit(page, f"{url}/sequential")
+    for step in ("A budget", "Replay checkout_v2", "Which rule?"):
+        click(page, f"Next: {step}")
+        expect(page.locator(".stMain h2")).to_be_in_viewport()
+        expect(page.locator(".stMain h2")).to_be_focused()
+
+
+def test_a_phone_shows_the_games_chart_figures_and_moves_at_once(page, url):
+    page.set_viewport_size({"width": 390, "height": 768})
+    visit(page, f"{url}/practice")
+    chart, move = (
+        page.locator(CHART).bounding_box(),
+        page.get_by_text("Drop it", exact=True).bounding_box(),
+    )
+    assert 0 < move["y"] + move["height"] - chart["y"] < 700

@@ -3,7 +3,7 @@
 import numpy as np
 
 import stats
-from pages.parts import checkout_results, controls, formats, lesson, show
+from pages.parts import checkout_results, controls, formats, lesson, presenter, show
 from pages.parts.axis import PERCENT, Axis
 from pages.parts.chart import Chart
 from pages.parts.show import Headline
@@ -72,7 +72,8 @@ def draw() -> None:
             ],
         )
         chart.dots(looks, rate, MISLEADING, size=260, shape="diamond")
-        chart.label(looks, rate, formats.share(rate), MISLEADING, align="center", dy=-18)
+        if not presenter.is_hidden():
+            chart.label(looks, rate, formats.share(rate), MISLEADING, align="center", dy=-18)
         chart.show(
             "False wins against the number of looks.",
             f"They go from {formats.share(rates[0])} at one look to "

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 import stats
-from pages.parts import checkout_results, controls, formats, lesson, plots, show
+from pages.parts import checkout_results, controls, formats, lesson, plots, presenter, show
 from pages.parts.axis import LIFT, Axis
+from pages.parts.chart import SAMPLES
 from pages.parts.show import Headline
 from pages.parts.theme import ADJUSTED, BELIEF, PLAIN
 
@@ -93,17 +94,13 @@ def _chart(posterior: stats.Posterior, lift: stats.Estimate, width: float, adjus
         prior = stats.normal_posterior(0, width)
         grid = plots.grid_under(prior)
         chart.line(grid, prior.density(grid) / peak, BELIEF, dash="dashed", width=2, tip="Prior")
-    chart.label(x.low, 0.75, "- - Prior", BELIEF)
-    chart.label(x.low, 0.75, "··· The data alone", colour, dy=18)
+    chart.label(x.low, 0.75, f"{SAMPLES['dashed']} Prior", BELIEF)
+    chart.label(x.low, 0.75, f"{SAMPLES['dotted']} The data alone", colour, dy=18)
     better = np.unique(plots.grid_under(posterior).clip(0))
     chart.area(better, posterior.density(better) / peak, BELIEF, tip="B is better")
-    chart.label(
-        x.high,
-        0.75,
-        f"Right of 0: {formats.chance(posterior.chance_b_better)}",
-        BELIEF,
-        align="right",
-    )
+    if not presenter.is_hidden():
+        share = f"Right of 0: {formats.chance(posterior.chance_b_better)}"
+        chart.label(x.high, 0.75, share, BELIEF, align="right")
     chart.show(
         "Prior, data and posterior.", f"The posterior centres on {formats.lift(posterior.median)}."
     )

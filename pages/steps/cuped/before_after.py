@@ -78,6 +78,10 @@ def draw() -> None:
         with $n / (1 - \text{{cut}}) = {users} / (1 - {adjusted.variance_reduction:.4f})
         = {users + adjusted.extra_users:.0f}$ users.
 
+        The difference's interval shrinks by $1 - \sqrt{{1 - \text{{cut}}}}$, which is
+        {formats.share(1 - (1 - adjusted.variance_reduction) ** 0.5)}. The lift's shrinks by a little more or
+        less, because CUPED also moves the lift and the baseline that it is a share of.
+
         All earlier data is visits, orders and spend before the test, the signup date, city and platform.
         """,
         f"""
@@ -108,8 +112,8 @@ def _meaning(plain: stats.Comparison, adjusted: stats.Comparison, covariate: str
     else:
         narrower = formats.share(1 - adjusted.require_lift().se / plain.require_lift().se)
         gain = (
-            f"The past explains {formats.share(cut)} of the variance, so the interval is "
-            f"{narrower} narrower."
+            f"The past explains {formats.share(cut)} of the variance, and the lift's interval "
+            f"is {narrower} narrower."
         )
     clear = [result.difference.low > 0 for result in (plain, adjusted)]
     if all(clear):

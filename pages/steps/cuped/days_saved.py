@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import stats
-from pages.parts import checkout_results, controls, formats, lesson, show
+from pages.parts import checkout_results, controls, formats, lesson, presenter, show
 from pages.parts.axis import PERCENT, Axis
 from pages.parts.chart import Chart
 from pages.parts.checkout_results import DAYS
@@ -46,7 +46,8 @@ def draw() -> None:
             ]
             chart.dots(DAYS, widths, colour, size=35, tip=tips)
         chart.name_lines([(plain[-1], "Plain", PLAIN), (adjusted[-1], "CUPED", ADJUSTED)])
-        chart.upright(day, ADJUSTED, dash="dotted", text=f"Day {day:.1f}")
+        if not presenter.is_hidden():
+            chart.upright(day, ADJUSTED, dash="dotted", text=f"Day {day:.1f}")
         chart.show(
             "Both intervals narrow by the day.",
             f"CUPED reaches the plain final width on day {day:.1f}.",

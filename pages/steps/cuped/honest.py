@@ -4,7 +4,7 @@ import numpy as np
 
 import stats
 from data import checkout
-from pages.parts import checkout_results, controls, formats, lesson, plots, show
+from pages.parts import checkout_results, controls, formats, lesson, plots, presenter, show
 from pages.parts.axis import LIFT, Axis
 from pages.parts.plots import Row
 from pages.parts.show import Headline
@@ -54,9 +54,8 @@ def draw() -> None:
             "Rerun the experiment", "reruns", {"Once": False, "1,000 times": True}
         )
         metric = controls.choice("Metric", "metric", checkout_results.METRICS)
-        forbidden = controls.switch(
-            "Add the forbidden covariate: visits during the test", "forbidden"
-        )
+        which = "another" if presenter.is_hidden() else "the forbidden"
+        forbidden = controls.switch(f"Add {which} covariate: visits during the test", "forbidden")
         controls.fresh_noise()
         controls.try_this({"Narrow and wrong": {"reruns": "1,000 times", "forbidden": True}})
         with controls.more():

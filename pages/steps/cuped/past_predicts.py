@@ -67,6 +67,9 @@ def draw() -> None:
 
         $\theta = \mathrm{{Cov}}(Y, X) / \mathrm{{Var}}(X)
         = {everyone.covariance[0, 1]:.3f} / {everyone.covariance[1, 1]:.3f} = {best:.3f}$
+
+        The variance cut is that of the difference in orders. The lift's interval follows its square root
+        only roughly, because θ also moves the lift and the baseline that it is a share of.
         """,
         f"""
         {checkout_results.LOAD}

@@ -7,7 +7,7 @@ import numpy as np
 
 from pages.parts import formats, lesson, show
 from pages.parts.axis import LIFT, PERCENT, Axis
-from pages.parts.chart import Chart
+from pages.parts.chart import SAMPLES, Chart
 from pages.parts.python_code import literal
 from pages.parts.show import Headline
 from pages.parts.theme import ADJUSTED, PLAIN, PLANNED
@@ -25,7 +25,8 @@ def power_curve(schedule: Schedule) -> None:
         Axis(f"Power within {formats.plural(schedule.weeks, 'week')}", 0, 1, PERCENT),
         280,
     )
-    for place, (name, variant) in enumerate(schedule.variants().items()):
+    # Last to first, so that the broken lines show where they lie on the solid one.
+    for place, (name, variant) in reversed(list(enumerate(schedule.variants().items()))):
         colour, dash = (ADJUSTED, "dotted") if variant.rho else (PLAIN, "dashed")
         if variant.looks > 1:
             colour, dash = PLANNED, "solid"
@@ -39,7 +40,7 @@ def power_curve(schedule: Schedule) -> None:
         chart.label(
             reach,
             0.3,
-            f"{name} ({dash})",
+            f"{SAMPLES[dash]} {name}",
             colour,
             align="right" if reach > 0 else "left",
             dy=18 * place,

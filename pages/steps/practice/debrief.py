@@ -20,7 +20,7 @@ def rule_scores(games: game.Games) -> dict[str, stats.Score]:
     at_the_end = np.append(np.full(game.PLANNED_DAYS - 1, np.inf), lines.line(rules.PEEKING, 1).z)
     plans = {
         "Peeking daily": lines.line(rules.PEEKING, game.PLANNED_DAYS).z,
-        "Fixed horizon": at_the_end,
+        "One look (fixed horizon)": at_the_end,
         "O'Brien–Fleming daily": lines.line(rules.OBF, game.PLANNED_DAYS).z,
     }
     return {

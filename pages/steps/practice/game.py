@@ -15,6 +15,8 @@ from pages.parts.theme import PLAIN
 
 from . import debrief
 
+MOVE_WIDTH = 120
+
 
 @dataclass
 class Play:
@@ -53,9 +55,10 @@ class Play:
 
 def draw() -> None:
     presenter.leave()
-    side, stage = lesson.columns()
+    # The moves follow the chart, so that a phone shows both at once.
+    stage, side = st.columns([2.9, 1], gap="medium")
     with side:
-        moves = st.container()
+        moves = st.container(horizontal=True)
         seed = controls.number(
             "Seed: a class can share one", "seed", 1, controls.LAST_SEED, 1, term="seed"
         )
@@ -72,13 +75,17 @@ def draw() -> None:
         return
     with moves:
         st.button(
-            "Wait a day", on_click=play.wait, args=[1], disabled=not play.can_wait, width="stretch"
+            "Wait a day", on_click=play.wait, args=[1], disabled=not play.can_wait, width=MOVE_WIDTH
         )
         st.button(
-            "Wait a week", on_click=play.wait, args=[7], disabled=not play.can_wait, width="stretch"
+            "Wait a week",
+            on_click=play.wait,
+            args=[7],
+            disabled=not play.can_wait,
+            width=MOVE_WIDTH,
         )
-        st.button("Ship it", on_click=play.decide, args=[True], width="stretch")
-        st.button("Drop it", on_click=play.decide, args=[False], width="stretch")
+        st.button("Ship it", on_click=play.decide, args=[True], width=MOVE_WIDTH)
+        st.button("Drop it", on_click=play.decide, args=[False], width=MOVE_WIDTH)
     with stage:
         _watch(
             play,

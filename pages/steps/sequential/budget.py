@@ -52,7 +52,11 @@ def draw() -> None:
             )
         chart.name_lines(
             [
-                (each.spent[-1], rule + (" ↑" if each.spent[-1] > top else ""), rules.colour(rule))
+                (
+                    each.spent[-1],
+                    rules.keyed(rule) + (" ↑" if each.spent[-1] > top else ""),
+                    rules.colour(rule),
+                )
                 for rule, each in lines.items()
             ]
         )

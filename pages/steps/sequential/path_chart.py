@@ -56,5 +56,5 @@ def draw_paths(
         dy=-16,
     )
     outcome = f"{stops.crossed.sum()} of {len(paths)} stopped at the line"
-    chart.label(0.01, -Z_EDGE, outcome, dy=-10)
+    chart.label(1, -Z_EDGE, outcome, align="right", dy=-10)
     chart.show("Paths of z against a stopping line.", f"{rule}: {outcome}.")

@@ -156,7 +156,10 @@ def _chart(lift: stats.Estimate, outcomes: dict[str, Outcome], chosen: str, adju
             dash="dotted",
             text=f"Stops: {formats.lift(stop.lift)}",
         )
-    ends = [(outcome.line[-1], rule, rules.colour(rule)) for rule, outcome in outcomes.items()]
+    ends = [
+        (outcome.line[-1], rules.keyed(rule), rules.colour(rule))
+        for rule, outcome in outcomes.items()
+    ]
     chart.name_lines([*ends, (lift.z[-1], "checkout_v2", colour)])
     chart.show(
         "checkout_v2's z by day, with a spike on day 3, against four lines.",
