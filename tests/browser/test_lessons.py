@@ -192,10 +192,11 @@ def test_a_folded_setting_lasts_when_its_fold_closes(page, url):
     usual = picture(page)
     click(page, "More settings")
     assert picture(page) == usual
-    enter(page, "Seed", 8)
+    page.locator(".st-key-alpha").get_by_role("slider").press("Home")
+    page.get_by_text("the promised 1%").wait_for()
     chosen = picture(page)
     click(page, "More settings")
-    assert picture(page) == chosen != usual and "seed=8" in page.url
+    assert picture(page) == chosen != usual and "alpha=1%25" in page.url
     visit(page, page.url)
     assert picture(page) == chosen
 
@@ -246,3 +247,11 @@ def test_a_phone_shows_the_games_chart_figures_and_moves_at_once(page, url):
         page.get_by_text("Drop it", exact=True).bounding_box(),
     )
     assert 0 < move["y"] + move["height"] - chart["y"] < 700
+
+
+def test_a_bar_and_a_dot_have_tooltips(page, url):
+    visit(page, f"{url}/cuped")
+    page.locator(f"{CHART} .mark-rect.role-mark path").first.hover()
+    expect(page.locator("#vg-tooltip-element")).to_contain_text("Plain, 0 visits")
+    page.locator(f"{CHART} .mark-symbol.role-mark path").last.hover()
+    expect(page.locator("#vg-tooltip-element")).to_contain_text("Adjusted: +4.90%")
