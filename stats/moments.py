@@ -39,11 +39,23 @@ class Moments:
     @classmethod
     def of(cls, *columns: ArrayLike) -> "Moments":
         """From columns whose last axis runs over the users."""
-        values = np.stack(columns, axis=-2, dtype=float)
+        return cls._of_scratch(np.stack(columns, axis=-2, dtype=float))
+
+    @classmethod
+    def of_rows(cls, columns: Sequence[Floats], rows: NDArray[np.intp]) -> "Moments":
+        """From some of the users in the columns."""
+        values = np.empty((len(columns), len(rows)))
+        for column, chosen in zip(columns, values, strict=True):
+            column.take(rows, out=chosen, mode="wrap")  # The default mode makes one more copy.
+        return cls._of_scratch(values)
+
+    @classmethod
+    def _of_scratch(cls, values: Floats) -> "Moments":
+        """From a copy of the columns, which this overwrites."""
         count = values.shape[-1]
         means = values.sum(axis=-1) / max(count, 1)
         values -= means[..., None]
-        if len(columns) < 12:  # For so few, a dot product for each pair beats a matrix product.
+        if values.shape[-2] < 12:  # For so few, a dot product for each pair beats a matrix product.
             products = np.vecdot(values[..., :, None, :], values[..., None, :, :])
         else:
             products = values @ values.mT
@@ -55,10 +67,8 @@ class Moments:
         blocks = []
         for start in range(0, max(len(columns[0]), 1), BLOCK):
             block = slice(start, start + BLOCK)
-            chosen = (np.flatnonzero(group[block]) for group in groups)
-            blocks.append(
-                [cls.of(*(each[block].take(rows) for each in columns)) for rows in chosen]
-            )
+            part = [each[block].astype(float, casting="same_kind", copy=False) for each in columns]
+            blocks.append([cls.of_rows(part, np.flatnonzero(group[block])) for group in groups])
         return [reduce(cls.merge, group) for group in zip(*blocks, strict=True)]
 
     @classmethod

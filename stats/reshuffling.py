@@ -46,7 +46,7 @@ def aa_audit(
     columns, _ = fill_blanks(covariate_columns(covariates, len(y)))
     one_per_user(y=y, treated=treated)
     smaller = min(treated.sum(), (~treated).sum())
-    deals = _deals(np.stack([y, *columns]), smaller, math.isqrt(shuffles), rng)
+    deals = _deals([y, *columns], smaller, math.isqrt(shuffles), rng)
     dealt = Moments.stack(list(islice(deals, shuffles)))
     rest = Moments.of(y, *columns).without(dealt)
     a, b = (rest, dealt) if smaller == treated.sum() else (dealt, rest)
@@ -54,18 +54,21 @@ def aa_audit(
     return Audit(pvalues, Rate.of(pvalues < alpha))
 
 
-def _deals(columns: Floats, size: int, splits: int, rng: np.random.Generator) -> Iterator[Moments]:
+def _deals(
+    columns: list[Floats], size: int, splits: int, rng: np.random.Generator
+) -> Iterator[Moments]:
     """The moments of an arm of `size` users, deal after deal.
 
     Shuffling is the slow part, so each shuffle of the users is cut by several random splits. Any
     two deals differ in one or the other, which makes them independent: a rate's margin holds.
     """
-    users = columns.shape[1]
+    users = len(columns[0])
     seats = [np.sort(rng.choice(users, size, replace=False)) for _ in range(splits)]
     while True:
-        shuffled = columns.take(rng.permutation(users), axis=1)
+        order = rng.permutation(users)
+        shuffled = [column[order] for column in columns]
         for arm in seats:
-            yield Moments.of(*shuffled.take(arm, axis=1))
+            yield Moments.of_rows(shuffled, arm)
 
 
 def reshuffle_pvalue(
