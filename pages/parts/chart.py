@@ -134,5 +134,5 @@ class Chart:
         drawn = np.isfinite(mark["y"])
         if kind in ("line", "area"):
             drawn[1:] |= drawn[:-1].copy()  # One gap is kept, to break the line.
-        if drawn.any():
-            self._marks[kind].append({name: column[drawn] for name, column in mark.items()})
+        # Even a mark with nothing to draw keeps its layer, so that the chart need not be rebuilt.
+        self._marks[kind].append({name: column[drawn] for name, column in mark.items()})

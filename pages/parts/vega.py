@@ -44,6 +44,7 @@ _LOOKS: dict[str, dict[str, Any]] = {
         "tooltip": None,
     },
 }
+_WORDS = {"colour", "tip", "dash", "shape", "text", "align"}
 _FIELDS = {
     "area": {"y2": "y2", "detail": "series"},
     "rect": {"x2": "x2", "y2": "y2"},
@@ -77,9 +78,11 @@ def specification(
 
 def _table(marks: Sequence[Mark]) -> pa.Table:
     columns = {}
-    for name, first in marks[0].items():
-        if first.dtype.kind == "U":
-            columns[name] = pa.array([text for mark in marks for text in mark[name].tolist()])
+    for name in marks[0]:
+        if name in _WORDS:
+            columns[name] = pa.array(
+                [text for mark in marks for text in mark[name].tolist()], pa.string()
+            )
             continue
         values = np.concatenate([mark[name] for mark in marks], dtype=float)
         if name == "series":  # Vega draws a new number on top, so leave none unused.

@@ -54,6 +54,16 @@ def slide(page, slider, place):
     page.mouse.up()
 
 
+def choose(page, menu):
+    """A real covariate, where the menu has one, or else its second option."""
+    menu.click()
+    options = page.get_by_role("option")
+    options.first.wait_for()
+    covariate = options.filter(has_text="pre_visits")
+    (covariate if covariate.count() else options.nth(min(options.count() - 1, 1))).click()
+    page.keyboard.press("Escape")
+
+
 def first_sliders(browser, urls, visits=5):
     """Each page's median redraw. The pages take turns, so that they meet the same machine."""
     times = {name: [] for name in urls}
@@ -86,7 +96,7 @@ def start_up(browser, command, path):
 
 
 def every_control(page):
-    """Each slider, option, switch and stepper in turn, folded ones too: (seconds, its label)."""
+    """Each slider, option, switch, stepper and menu in turn, folded ones too: (seconds, its label)."""
     page.evaluate(WATCH)
     for fold in page.get_by_text("More settings").all():
         fold.click()
@@ -108,6 +118,10 @@ def every_control(page):
                     partial(slide, page, control, 0.6) if selector == ".stSlider" else control.click
                 )
                 times.append((timed(page, act)[1], label or "a number"))
+    menus = page.locator(".stMain").get_by_role("combobox").locator("visible=true")
+    for number in reversed(range(menus.count())):  # A choice may remove the menus below it.
+        label = menus.nth(number).get_attribute("aria-label")
+        times.append((timed(page, partial(choose, page, menus.nth(number)))[1], label))
     return [each for each in times if each[0]]  # An option that was already chosen redraws nothing.
 
 

@@ -255,3 +255,13 @@ def test_a_bar_and_a_dot_have_tooltips(page, url):
     expect(page.locator("#vg-tooltip-element")).to_contain_text("Plain, 0 visits")
     page.locator(f"{CHART} .mark-symbol.role-mark path").last.hover()
     expect(page.locator("#vg-tooltip-element")).to_contain_text("Adjusted: +4.90%")
+
+
+def test_a_chart_whose_dots_come_and_go_matches_a_fresh_one(page, url):
+    visit(page, f"{url}/sequential?looks=60&rule=Pocock")
+    for name in ("Many tests", "One test", "Peeking"):
+        click(page, name)
+        fresh = page.context.new_page()
+        visit(fresh, page.url)
+        assert picture(page) == picture(fresh)
+        fresh.close()

@@ -10,6 +10,8 @@ from pages.parts.chart import Chart
 from pages.parts.theme import INK, MISLEADING, PLAIN
 
 Z_EDGE = 5.5
+# With more looks than this, their dots would run together.
+MOST_DOTS = 30
 
 
 def draw_paths(
@@ -42,7 +44,7 @@ def draw_paths(
             for look, each in zip(stops.look[chosen], z, strict=True)
         ]
         chart.dots(at, z.clip(-Z_EDGE, Z_EDGE), colour, size=110, shape=shape, tip=tips)
-    if alone:
+    if alone and len(line.z) <= MOST_DOTS:
         chart.dots(
             x[1:], np.where(abs(so_far[0, 1:]) < Z_EDGE, so_far[0, 1:], np.nan), PLAIN, size=18
         )
