@@ -95,12 +95,18 @@ def start_up(browser, command, path):
     return statistics.median(times)
 
 
-def every_control(page):
-    """Each slider, option, switch, stepper and menu in turn, folded ones too: (seconds, its label)."""
-    page.evaluate(WATCH)
+def open_step(page, url, name, step):
+    visit(page, f"{url}/{name}?{urlencode({'step': step} if step else {})}")
+    if name == "analyse":
+        click(page, "Use the simulated checkout_v2 file")
     for fold in page.get_by_text("More settings").all():
         fold.click()
     settle(page)
+    page.evaluate(WATCH)
+
+
+def every_control(page):
+    """Each slider, option, switch and stepper in turn, folded ones too: (seconds, its label)."""
     times = []
     for selector in (
         ".stSlider",
@@ -118,10 +124,24 @@ def every_control(page):
                     partial(slide, page, control, 0.6) if selector == ".stSlider" else control.click
                 )
                 times.append((timed(page, act)[1], label or "a number"))
-    menus = page.locator(".stMain").get_by_role("combobox").locator("visible=true")
-    for number in reversed(range(menus.count())):  # A choice may remove the menus below it.
-        label = menus.nth(number).get_attribute("aria-label")
-        times.append((timed(page, partial(choose, page, menus.nth(number)))[1], label))
+    return times
+
+
+def every_menu(page):
+    menus, times = page.locator(".stMain").get_by_role("combobox").locator("visible=true"), []
+    for menu in reversed(menus.all()):  # A choice may remove the menus below it.
+        menu.scroll_into_view_if_needed()
+        settle(page)  # A scroll would close the menu.
+        label = menu.get_attribute("aria-label")
+        times.append((timed(page, partial(choose, page, menu))[1], label))
+    return times
+
+
+def time_step(page, url, name, step):
+    times = []
+    for move_all in (every_control, every_menu):
+        open_step(page, url, name, step)
+        times += move_all(page)
     return [each for each in times if each[0]]  # An option that was already chosen redraws nothing.
 
 
@@ -157,10 +177,7 @@ def run():
                 ("teach", "Hands up"),
                 ("analyse", ""),
             ]:
-                visit(page, f"{url}/{name}?{urlencode({'step': step} if step else {})}")
-                if name == "analyse":
-                    click(page, "Use the simulated checkout_v2 file")
-                times = every_control(page)
+                times = time_step(page, url, name, step)
                 row(
                     f"{name} {step}",
                     len(times),
