@@ -49,9 +49,9 @@ def share(value: float, digits: int = 1) -> str:
     return decimal(100 * value, digits) + "%"
 
 
-def gap_in_shares(value: float) -> str:
-    """To the same digit as the shares themselves."""
-    return f"{decimal(100 * value, 1)} points"
+def gap_in_shares(value: float, digits: int = 1, *, signed: bool = False) -> str:
+    """To a fixed digit, like the shares themselves."""
+    return f"{decimal(100 * value, digits, signed=signed)} points"
 
 
 def chance(value: float) -> str:

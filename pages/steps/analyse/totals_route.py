@@ -55,7 +55,7 @@ def draw() -> None:
         *looks.notes,
         *series.notes,
     ]
-    if end.looks is None and series.looks[series.decided]:
+    if end.looks is None and series.looks[series.decided] > 0:
         account[0] += (
             " As you said, it is read as the only look, and the earlier rows are passed over. If "
             "any of them could have stopped the test, choose “after earlier looks”."

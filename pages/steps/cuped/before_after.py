@@ -79,7 +79,7 @@ def draw() -> None:
         = {users + adjusted.extra_users:.0f}$ users.
 
         The difference's interval shrinks by $1 - \sqrt{{1 - \text{{cut}}}}$, which is
-        {formats.share(1 - (1 - adjusted.variance_reduction) ** 0.5)}. The lift's shrinks by a little more or
+        {formats.share(1 - adjusted.difference.se / plain.difference.se)}. The lift's shrinks by a little more or
         less, because CUPED also moves the lift and the baseline that it is a share of.
 
         All earlier data is visits, orders and spend before the test, the signup date, city and platform.

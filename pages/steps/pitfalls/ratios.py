@@ -1,5 +1,7 @@
 """Clicks per visit, when the coin was tossed for users."""
 
+from functools import partial
+
 import stats
 from data import scenarios
 from pages.parts import controls, formats, lesson
@@ -66,7 +68,7 @@ def draw() -> None:
             "This problem costs validity.",
             meaning,
             x=x,
-            style=lambda gap: f"{formats.decimal(100 * gap, signed=True)} points",
+            style=partial(formats.gap_in_shares, digits=2, signed=True),
         )
     lab.under_the_hood(
         r"With $R$ an arm's clicks over its visits, each user counts as "
