@@ -13,10 +13,12 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	mkdir -p .venv/typed && ln -sfn ../.. .venv/typed/abplayground
+	cd .venv/typed && ../bin/mypy --config-file ../../pyproject.toml -m abplayground
 
-.venv/app: requirements.txt
+.venv/app: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -r requirements.txt
+	$(BIN)/pip install -q -e .
 	touch $@
 
 .venv/dev: .venv/app requirements-dev.txt

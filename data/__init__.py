@@ -1,23 +1,33 @@
-"""Tables: the checkout_v2 file, teaching scenarios, users' files and the warehouse query."""
+"""Which rows and values: everything that happens to a table before `stats` sees it.
 
-from . import checkout, game, learnable, scenarios
-from .checkout import checkout_v2, checkout_v2_csv
+    simulated/   checkout_v2 and its generator, the labs' scenarios, and the game
+    files/       from a file's bytes to a table of cells
+    tables/      from a table and its columns' roles to one entry for each randomised unit
+    warehouse/   the aggregate query, and its pasted rows
+
+The files beside this one say what a cell means: a label, a number or a date. Read `questions.py`
+first: whatever a table leaves open is asked, and never guessed.
+"""
+
 from .errors import DataError
+from .files.reading import read_table, read_text
 from .numerals import holds_numbers, numbers
-from .pasted import read_paste
-from .preparing import Prepared, prepare
-from .query import DIALECTS, Query, write_query
 from .questions import Interview, Question, Unanswered
-from .reading import read_table, read_text
-from .roles import Metric, Roles
-from .suggesting import suggest, suggest_control
-from .totals_by_look import LookColumns, read_looks
+from .simulated import checkout, game, learnable, scenarios
+from .simulated.checkout import checkout_v2, checkout_v2_csv
+from .tables.preparing import Prepared, prepare
+from .tables.roles import Metric, Roles
+from .tables.suggesting import suggest, suggest_control
+from .tables.totals_by_look import LookColumns, Looks, read_looks
+from .warehouse.pasted import read_paste
+from .warehouse.query import DIALECTS, Query, write_query
 
 __all__ = [
     "DIALECTS",
     "DataError",
     "Interview",
     "LookColumns",
+    "Looks",
     "Metric",
     "Prepared",
     "Query",

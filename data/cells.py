@@ -6,8 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .header import ROW
-
 # Only where a number, a date or an id is expected. An arm may well be called None.
 MISSING = [
     "",
@@ -28,7 +26,8 @@ MISSING = [
     "(blank)",
     "(null)",
 ]
-SOURCE = "file or sheet"
+# The column that says where a stacked row came from, and the index of a file's row numbers.
+SOURCE, ROW = "file or sheet", "row"
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def folded(typed: pd.Series) -> pd.Series:
 
 def _key(names: pd.Series) -> pd.Series:
     """Two exports of one column may write 1 and 1.0."""
-    return folded(names).str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+    return folded(names).str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
 
 
 def labels(column: pd.Series) -> Labels:

@@ -22,7 +22,18 @@ Floats = NDArray[np.float64]
 
 
 def numbers(column: pd.Series, answers: Answers = None) -> Floats:
-    """A column as floats, with NaN for a blank. Anything else is an error that names its cell."""
+    """A column as floats, with NaN for a blank. Anything else is an error that names its cell.
+
+    Args:
+        column: Cells as they were typed, or numbers.
+        answers: Replies to the questions that `Unanswered` raises, by their key.
+
+    Example:
+        >>> import pandas as pd
+        >>> from abplayground import data
+        >>> data.numbers(pd.Series(["$1.50", "12%", "NULL"]))
+        array([1.5 , 0.12,  nan])
+    """
     values = (
         column.to_numpy(float, na_value=np.nan)
         if column.dtype.kind in "biuf"
@@ -36,7 +47,17 @@ def numbers(column: pd.Series, answers: Answers = None) -> Floats:
 
 
 def holds_numbers(column: pd.Series) -> bool:
-    """Whether most of the filled cells are numbers, so that the rest are faults and not labels."""
+    """Whether most of the filled cells are numbers, so that the rest are faults and not labels.
+
+    Args:
+        column: Cells as they were typed, or numbers.
+
+    Example:
+        >>> import pandas as pd
+        >>> from abplayground import data
+        >>> data.holds_numbers(pd.Series(["1", "2", "oops"]))
+        True
+    """
     if column.dtype.kind in "biuf":
         return True
     spelled = Spellings(cells.text(cells.sample(column, 300)))

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar, cast
 
 from .errors import DataError
+
+Answer = TypeVar("Answer", bound=str)
 
 
 @dataclass(frozen=True)
@@ -35,13 +38,13 @@ class Interview:
         return answers if isinstance(answers, Interview) else cls(answers or {})
 
     def ask(
-        self, key: str, text: str, options: Mapping[str, str], default: str | None = None
-    ) -> str:
-        question = self.asked.setdefault(key, Question(key, text, options, default))
+        self, key: str, text: str, options: Mapping[Answer, str], default: Answer | None = None
+    ) -> Answer:
+        question = self.asked.setdefault(key, Question(key, text, dict(options.items()), default))
         answer = self.answers.get(key, default)
         if answer is None or answer not in options:
             raise Unanswered(question)
-        return answer
+        return cast(Answer, answer)
 
 
 Answers = Mapping[str, str] | Interview | None

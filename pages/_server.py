@@ -9,23 +9,29 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit.web.server.server_util import get_display_address, get_url
+
+from pages.parts import streamlit_internals
+
+# After Ctrl-C, the seconds that a visitor's unfinished work may delay the exit.
+LAST_SECONDS = 1
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    # Starlette would write an upload of over 1 MB to disk. A size of 0 means never.
-    MultiPartParser.spool_max_size = 0
+    streamlit_internals.keep_uploads_in_memory()
     # Arrow's own allocator would keep a departed visitor's table resident, by the gigabyte.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Visitors already share the cores, and numpy's idle helper threads would spin on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threading.Thread(target=_warm_up, daemon=True).start()
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an `st.App`.
-        url = get_url(get_display_address(st.get_option("server.address")))
+        url = streamlit_internals.own_url()
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     yield
+    # Python would wait for a model fit to finish. Nothing is stored, so nothing is lost.
+    deadline = threading.Timer(LAST_SECONDS, os._exit, [0])
+    deadline.daemon = True
+    deadline.start()
 
 
 def _warm_up() -> None:

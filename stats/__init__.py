@@ -1,53 +1,59 @@
-"""The mathematics of A/B Playground: arrays in, small frozen results out."""
+"""The mathematics of A/B Playground: arrays in, small frozen results out.
 
-from ._inputs import StatsError
-from .analysis import MOST_AUDITED, Sample, analyse, audit
-from .beta import Beta, beta_posterior
-from .boundaries import PLANS, Boundary, boundary
-from .capping import Capped, cap, lift_from_logs
-from .characteristics import Characteristics, mde_drift, operating_characteristics
-from .checks import Check, covariate_balance, sample_ratio, split_over_time
-from .cuped import by_arm, compare
-from .early_stop import AfterStopping, after_stopping
+After a lesson, open its folder and read `textbook.py` first:
+
+    cuped/        θ and the adjustment, then ratios, strata, predictions, triggers, caps and gains
+    sequential/   spending lines and the mSPRT, then the monitor, early stops and planning
+    bayesian/     the normal update, then the beta model and stopping rules
+    simulation/   paths, reruns, replays, reshuffling, and mistakes to learn from
+    analysis/     a whole test: the checks, each comparison, and the one decision
+
+They all stand on the files beside this one. `moments.py` summarises an arm, `estimator.py` compares
+two summaries, and `choice_of_test.py` turns to `exact_tests.py` where that would not be valid.
+"""
+
+from .analysis.checks import Check, covariate_balance, sample_ratio, split_over_time
+from .analysis.findings import Analysis, Finding, Interim
+from .analysis.holm import holm
+from .analysis.options import Measured, Options
+from .analysis.rows import Sample, analyse, audit
+from .analysis.running_totals import Series, follow_totals
+from .analysis.summaries import analyse_summaries
+from .bayesian.beta import beta_posterior
+from .bayesian.normal import normal_posterior
+from .bayesian.posterior import Posterior
+from .bayesian.stopping import line_for_chance, line_for_loss
+from .cuped.capping import Capped, cap
+from .cuped.comparing import by_arm, compare
+from .cuped.gains import correlation, day_of_same_width, explained, users_needed, variance_cut
+from .cuped.predictions import Learner, cross_fit, mlrate
+from .cuped.ratio import compare_ratio, linearise
+from .cuped.strata import post_stratify
+from .cuped.textbook import cuped_adjust, cuped_theta
+from .cuped.triggering import TriggerComparison, one_sided_trigger
 from .estimator import compare_moments
-from .evidence import Measured
-from .findings import Analysis, Finding, Options
-from .gains import (
-    Levelling,
-    correlation,
-    day_of_same_width,
-    explained,
-    level_by_group,
-    users_needed,
-    variance_cut,
-)
-from .holm import holm
+from .exact_tests import reshuffle_pvalue
+from .inputs import StatsError
 from .moments import Moments
-from .monitoring import Interim, Planned, Unplanned
-from .msprt import AlwaysValid, always_valid, always_valid_boundary
-from .paths import Stops, Walks, first_stop, information_so_far, simulate_paths
-from .planning import Design
-from .posterior import Posterior, line_for_chance, line_for_loss, normal_posterior
-from .predictions import Learner, cross_fit, deal_folds, mlrate
-from .ratio import compare_ratio, linearise
-from .replay import replay, reshuffled_replays
-from .reruns import Performance, Rate, performance, redraw
-from .reshuffling import Audit, aa_audit, reshuffle_pvalue
 from .results import Comparison, Estimate
-from .running_totals import Series, follow_totals
-from .scores import Score, follow_rule, score_decisions
-from .strata import post_stratify
-from .summaries import analyse_summaries
-from .triggering import TriggerComparison, one_sided_trigger
+from .sequential.boundaries import PLANS, Boundary, Plan, boundary
+from .sequential.characteristics import Characteristics, mde_drift, operating_characteristics
+from .sequential.early_stop import AfterStopping, after_stopping
+from .sequential.looks import Planned, Unplanned
+from .sequential.monitor import Monitoring, Stops, first_stop, information_so_far, monitor
+from .sequential.msprt import AlwaysValid, always_valid, always_valid_boundary
+from .sequential.planning import Design
+from .simulation import mistakes
+from .simulation.replays import replay
+from .simulation.reruns import Performance, Rate, performance, redraw
+from .simulation.reshuffling import Audit, aa_audit
 
 __all__ = [
-    "MOST_AUDITED",
     "PLANS",
     "AfterStopping",
     "AlwaysValid",
     "Analysis",
     "Audit",
-    "Beta",
     "Boundary",
     "Capped",
     "Characteristics",
@@ -58,22 +64,21 @@ __all__ = [
     "Finding",
     "Interim",
     "Learner",
-    "Levelling",
     "Measured",
     "Moments",
+    "Monitoring",
     "Options",
     "Performance",
+    "Plan",
     "Planned",
     "Posterior",
     "Rate",
     "Sample",
-    "Score",
     "Series",
     "StatsError",
     "Stops",
     "TriggerComparison",
     "Unplanned",
-    "Walks",
     "aa_audit",
     "after_stopping",
     "always_valid",
@@ -91,21 +96,21 @@ __all__ = [
     "correlation",
     "covariate_balance",
     "cross_fit",
+    "cuped_adjust",
+    "cuped_theta",
     "day_of_same_width",
-    "deal_folds",
     "explained",
     "first_stop",
-    "follow_rule",
     "follow_totals",
     "holm",
     "information_so_far",
-    "level_by_group",
-    "lift_from_logs",
     "line_for_chance",
     "line_for_loss",
     "linearise",
     "mde_drift",
+    "mistakes",
     "mlrate",
+    "monitor",
     "normal_posterior",
     "one_sided_trigger",
     "operating_characteristics",
@@ -114,10 +119,7 @@ __all__ = [
     "redraw",
     "replay",
     "reshuffle_pvalue",
-    "reshuffled_replays",
     "sample_ratio",
-    "score_decisions",
-    "simulate_paths",
     "split_over_time",
     "users_needed",
     "variance_cut",

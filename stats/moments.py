@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._inputs import Flags, Floats, Number, StatsError, counts, finite, floats
+from .inputs import Flags, Floats, Number, StatsError, counts, finite, floats
 
 # Users summarised at a time. A block that fits the processor's cache is several times faster.
 BLOCK = 2**17
@@ -16,16 +16,32 @@ BLOCK = 2**17
 
 @dataclass(frozen=True, init=False)
 class Moments:
-    """The metric comes first, then any covariates. Covariances divide by count - 1.
+    """An arm's summary. The metric comes first, then any covariates.
 
     Leading axes make a batch: `means` of shape (1000, 2) are 1,000 tests with one covariate.
+
+    Args:
+        count: The arm's users.
+        means: Each column's mean.
+        covariance: The columns' covariances, which divide by count - 1.
+        df: The degrees of freedom of the metric's variance, if they are under count - 1.
+
+    Example:
+        >>> from abplayground import stats
+        >>> stats.Moments.of_rate(100, 1000).means
+        array([0.1])
+        >>> stats.Moments.of_summary(50, mean=20, sd=3).covariance
+        array([[9.]])
     """
 
     count: Number
     means: Floats
     covariance: Floats
+    df: Number = None
 
-    def __init__(self, count: Number, means: ArrayLike, covariance: ArrayLike) -> None:
+    def __init__(
+        self, count: Number, means: ArrayLike, covariance: ArrayLike, df: Number = None
+    ) -> None:
         means = np.atleast_1d(floats(means, "means"))
         covariance = np.atleast_2d(floats(covariance, "covariance"))
         if covariance.shape != (*means.shape, means.shape[-1]):
@@ -35,11 +51,12 @@ class Moments:
         object.__setattr__(self, "count", count)
         object.__setattr__(self, "means", means)
         object.__setattr__(self, "covariance", covariance)
+        object.__setattr__(self, "df", df)
 
     @classmethod
     def of(cls, *columns: ArrayLike) -> "Moments":
         """From columns whose last axis runs over the users."""
-        return cls._of_scratch(np.stack(columns, axis=-2, dtype=float))
+        return cls._of_scratch(np.stack([floats(each, "A column") for each in columns], axis=-2))
 
     @classmethod
     def of_rows(cls, columns: Sequence[Floats], rows: NDArray[np.intp]) -> "Moments":
@@ -62,12 +79,12 @@ class Moments:
         return cls(count, means, products / max(count - 1, 1))
 
     @classmethod
-    def of_groups(cls, groups: Sequence[Flags], columns: Sequence[NDArray[Any]]) -> list["Moments"]:
+    def of_groups(cls, groups: Sequence[Flags], columns: Sequence[Floats]) -> list["Moments"]:
         """From each group's users in the columns."""
         blocks = []
         for start in range(0, max(len(columns[0]), 1), BLOCK):
             block = slice(start, start + BLOCK)
-            part = [each[block].astype(float, casting="same_kind", copy=False) for each in columns]
+            part = [column[block] for column in columns]
             blocks.append([cls.of_rows(part, np.flatnonzero(group[block])) for group in groups])
         return [reduce(cls.merge, group) for group in zip(*blocks, strict=True)]
 
@@ -138,12 +155,13 @@ class Moments:
 
     def __getitem__(self, tests: int | list[int]) -> "Moments":
         """Some of a batch."""
-        return Moments(self.count[tests], self.means[tests], self.covariance[tests])
+        df = None if self.df is None else self.df[tests]
+        return Moments(self.count[tests], self.means[tests], self.covariance[tests], df)
 
     def select(self, *columns: int) -> "Moments":
         chosen = list(columns)
         covariance = self.covariance[..., chosen, :][..., chosen]
-        return Moments(self.count, self.means[..., chosen], covariance)
+        return Moments(self.count, self.means[..., chosen], covariance, self.df)
 
     @property
     def products(self) -> Floats:
@@ -153,6 +171,13 @@ class Moments:
     @property
     def variances(self) -> Floats:
         return self.covariance.diagonal(axis1=-2, axis2=-1)
+
+    @property
+    def is_rate(self) -> bool:
+        """Whether the metric is 0 or 1. Among whole numbers, only those have E[Y²] = E[Y]."""
+        mean = self.means[0]
+        mean_square = self.products[0, 0] / max(self.count, 1) + mean**2
+        return bool(abs(mean_square - mean) <= 1e-12 * mean)
 
     @property
     def is_finite(self) -> bool:

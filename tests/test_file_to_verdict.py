@@ -33,7 +33,7 @@ def status(analysis, name):
     return next(check.status for check in analysis.checks if check.name == name)
 
 
-def test_case_10_users_in_two_arms():
+def test_users_in_two_arms():
     text = "id,arm,y\nu1,A,1\nu1,B,1\nu2,A,0\nu2,A,1\n"
     prepared = prepare(text, unit="id", answers={"rows": "users"})
     assert prepared.arrays["metrics"]["y"].tolist() == [1]
@@ -45,7 +45,7 @@ def test_case_10_users_in_two_arms():
     assert len(prepare("arm,y\nA,1\nA,1\nB,1\nB,1\n").arrays["arm"]) == 4
 
 
-def test_case_21_arms_are_labels():
+def test_arms_are_labels():
     names = ["NA", "None", "0", "$5 off *now*"]
     assert (
         prepare("arm,y\n" + "".join(f"{name},1\n{name},2\n" for name in names)).arrays["arms"]
@@ -56,13 +56,13 @@ def test_case_21_arms_are_labels():
     assert "count as one arm" in prepared.notes[0]
 
 
-def test_case_23_ids_are_text():
+def test_ids_are_text():
     assert len(prepare("id,arm,y\n007,A,1\n7,A,2\n8,B,3\n", unit="id").arrays["arm"]) == 3
     with pytest.raises(data.DataError, match="rounded this id"):
         prepare("id,arm,y\n1.23E+17,A,1\n7,A,2\n8,B,3\n", unit="id")
 
 
-def test_case_26_rare_events_get_fishers_test():
+def test_rare_events_get_fishers_test():
     (finding,) = analyse(prepare(rates(A=(9, 900), B=(0, 100))), split={"A": 9, "B": 1}).findings
     assert (finding.method, finding.outcome, finding.plain) == ("fisher", "no evidence", None)
     assert finding.pvalue == approx(0.61, abs=0.005)
@@ -75,7 +75,7 @@ def test_a_skewed_metric_at_an_uneven_split_keeps_its_false_alarms():
     assert (finding.method, finding.outcome) == ("reshuffle", "no evidence")
 
 
-def test_case_27_events_reduce_to_users():
+def test_events_reduce_to_users():
     text = "id,arm,y,x\nu1,A,0,5\nu1,A,1,5\nu2,A,0,2\nu3,B,1,3\nu3,B,1,3\nu4,B,0,4\n"
     prepared = prepare(text, unit="id", covariates=("x",))
     assert analyse(prepared).findings[0].means == (0.5, 0.5)
@@ -92,7 +92,7 @@ def test_a_text_column_can_be_a_metric():
     assert prepared.arrays["metrics"]["action is click"].tolist() == [1, 0, 0, 0]
 
 
-def test_case_28_stores_were_randomised():
+def test_stores_were_randomised():
     stores = {"s1,A": 10, "s2,A": 20, "s3,B": 20, "s4,B": 30}
     text = "shop,arm,y\n" + "".join(
         f"{key},{y + d}\n" for key, y in stores.items() for d in (-1, 0, 1)
@@ -103,7 +103,7 @@ def test_case_28_stores_were_randomised():
     assert (finding.difference, finding.pvalue) == approx((10, 0.293), abs=5e-4)
 
 
-def test_case_29_daily_totals():
+def test_daily_totals():
     text = "arm,day,visitors,orders\nA,1,500,48\nA,2,500,52\nB,1,250,28\nB,2,250,32\n"
     for header in (text, text.replace("visitors", "Besucher").replace("day", "Tag")):
         with pytest.raises(data.Unanswered, match="What does one row stand for"):
@@ -114,7 +114,7 @@ def test_case_29_daily_totals():
         prepare(text.replace("48", "480.5"), "orders", answers={"rows": "totals"})
 
 
-def test_case_30_blanks_are_asked_about():
+def test_blanks_are_asked_about():
     text = "arm,y\nA,10\nA,\nA,\nA,\nB,10\nB,10\nB,\nB,\n"
     with pytest.raises(data.Unanswered, match=r"75.0%\) in A.*50.0%\) in B"):
         prepare(text)
@@ -124,7 +124,7 @@ def test_case_30_blanks_are_asked_about():
     )
 
 
-def test_case_31_the_control_is_never_chosen_by_the_alphabet():
+def test_the_control_is_never_chosen_by_the_alphabet():
     assert data.suggest_control(["new_page", "old_page"]) is None
     assert data.suggest_control(["B", "Control group"]) == "Control group"
     (finding,) = analyse(
@@ -133,7 +133,7 @@ def test_case_31_the_control_is_never_chosen_by_the_alphabet():
     assert (finding.arm, finding.plain.lift.value) == ("new_page", approx(0.2))
 
 
-def test_case_32_the_split_changed():
+def test_the_split_changed():
     text = "arm,week,users,y\nA,1,900,180\nB,1,100,20\nA,2,500,50\nB,2,500,50\n"
     assert data.suggest(data.read_text({"t.csv": text.encode()})).joined == "week"
     analysis = analyse(
@@ -160,7 +160,7 @@ def test_case_32_the_split_changed():
         },
     ],
 )
-def test_case_33_an_arm_a_file(files):
+def test_an_arm_a_file(files):
     prepared = prepare(files, arm=data.suggest(data.read_text(files)).arm)
     assert analyse(prepared, "control").findings[0].difference == 2
 
@@ -218,7 +218,7 @@ def test_several_arms_metrics_and_categories(rich):
     assert not analysis.failed
 
 
-def test_case_7_a_late_covariate_fails_the_analysis(rich):
+def test_a_late_covariate_fails_the_analysis(rich):
     analysis = analyse(data.prepare(rich, Roles("arm", (Metric("y"),), ("late",))))
     assert [check.name for check in analysis.failed] == ["Covariate balance"]
 

@@ -172,7 +172,7 @@ def test_each_engine_gives_the_file_routes_answers_to_nine_digits(table, engine,
 
 
 @pytest.mark.parametrize("dialect", data.DIALECTS.values())
-def test_case_22_a_name_is_only_ever_a_name(dialect):
+def test_a_name_is_only_ever_a_name(dialect):
     odd = ["x); DROP TABLE t; --", 'a"b`c', "read_csv('f')", "user"]
     query = Query("my schema.f(1)", *odd[:3], covariates=(odd[3],), keep=("k", "' OR 1=1 --"))
     (tree,) = sqlglot.parse(data.write_query(query, dialect), dialect)
@@ -194,7 +194,7 @@ def test_a_plain_name_follows_the_engines_case_unless_quoted():
     assert '"sales"."Test 1"' in sql and '"source"."arm"' in sql and '"source"."Orders"' in sql
 
 
-def test_case_38_a_cut_paste_is_refused(table):
+def test_a_cut_paste_is_refused(table):
     query = QUERIES[0]
     whole, _, _ = on_duckdb(table, query)
     frame = pd.read_csv(io.StringIO(whole))
@@ -232,3 +232,58 @@ def test_a_filter_matches_a_whole_number_however_it_is_stored(kind, typed):
     table = pd.DataFrame({"arm": list("aabbab"), "y": [1, 2, 3, 5, 8, 13], "wave": wave})
     query = Query("t", "arm", "y", keep=("wave", typed))
     assert data.read_paste(on_duckdb(table, query)[0], query).users == {"a": 2, "b": 2}
+
+
+def run(select, query):
+    connection = duckdb.connect()
+    connection.sql(f"CREATE TABLE t AS SELECT 'arm ' || range % 2 AS arm, {select} FROM range(40)")
+    return connection.sql(data.write_query(query, "duckdb")).df()
+
+
+def means(select, query):
+    pasted = data.read_paste(run(select, query).to_csv(index=False), query)
+    return [(users, mean) for users, (mean, *_), _ in pasted.moments.values()]
+
+
+@pytest.mark.parametrize("kind", ["DOUBLE", "DECIMAL(5, 2)", "INT", "BOOLEAN"])
+def test_a_yes_or_no_column_is_read_however_it_is_stored(kind):
+    query = Query("t", "arm", "y", yes_or_no=("y",))
+    assert means(f"(range < 10)::INT::{kind} AS y", query) == [(20, 0.25)] * 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed"),
+    [("BOOLEAN", "t"), ("BOOLEAN", "1"), ("BOOLEAN", "TRUE"), ("DECIMAL(5, 2)", "1")],
+)
+def test_a_filter_matches_a_flag_however_it_is_stored(kind, typed):
+    query = Query("t", "arm", "y", keep=("flag", typed))
+    assert means(f"range AS y, (range < 4)::INT::{kind} AS flag", query) == [(2, 1), (2, 2)]
+
+
+@pytest.mark.parametrize("select", ["NULL::INT AS y, range AS x", "range AS y, NULL::INT AS x"])
+def test_a_column_that_is_all_null_is_refused(select):
+    with pytest.raises(data.DataError, match="NULL in every row"):
+        means(select, Query("t", "arm", "y", covariates=("x",), blanks="zero"))
+
+
+def test_a_nested_field_and_a_bigquery_tables_case():
+    sql = data.write_query(Query("Events", "arm", "ecommerce.revenue"), "bigquery")
+    assert "`source`.`ecommerce`.`revenue`" in sql and "FROM `Events`" in sql
+    query = Query("t", "arm", '"ecommerce"."revenue"')
+    assert means("{'revenue': range} AS ecommerce", query) == [(20, 19), (20, 20)]
+
+
+def test_a_paste_may_have_an_index_column_or_a_byte_order_mark():
+    query = Query("t", "arm", "y")
+    rows = run("range AS y", query)
+    numbered = rows.set_axis(pd.RangeIndex(1, 3, name="Row"))
+    for paste in (
+        rows.to_csv(),
+        rows.to_csv(sep="\t"),
+        numbered.to_csv(sep="\t"),
+        rows.to_string(float_format="{:.17g}".format),
+        "\ufeff" + rows.to_csv(index=False),
+    ):
+        assert data.read_paste(paste, query).users == {"arm 0": 20, "arm 1": 20}
+    with pytest.raises(data.DataError, match=r"rounded.* with a CSV download"):
+        data.read_paste(rows.to_string(), query, "bigquery")

@@ -33,10 +33,4 @@ def literal(value: object) -> str:
 
 def script(*lines: str) -> str:
     """`lines` must end by setting `analysis`."""
-    ending = [
-        "for finding in analysis.findings:",
-        "    print(finding.metric, finding.arm, finding.outcome, finding.difference)",
-    ]
-    return "\n".join(
-        ["from abplayground import data, stats", *lines, "print(analysis.checks)", *ending]
-    )
+    return "\n".join(["from abplayground import data, stats", *lines, "print(analysis)"])

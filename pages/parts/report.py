@@ -35,14 +35,10 @@ def html(analysis: stats.Analysis, account: Sequence[str], code: str) -> str:
         "<h2>Answer</h2>",
     ]
     for finding in analysis.findings:
-        parts.append(
-            markup.sentence(
-                verdicts.sentence(finding, analysis), lead=verdicts.lead(finding, analysis)
-            )
-        )
+        parts.append(markup.sentence(verdicts.sentence(finding), lead=verdicts.lead(finding)))
         if trusted:
             parts += [
-                _intervals(finding, options),
+                _intervals(finding),
                 markup.sentence(verdicts.bayesian(finding), "aside"),
             ]
     if rows := verdicts.result_rows(analysis):
@@ -56,26 +52,23 @@ def html(analysis: stats.Analysis, account: Sequence[str], code: str) -> str:
     settings += [
         (
             f"θ for {each.metric} in {each.arm}",
-            ", ".join(formats.number(theta, 6) for theta in each.adjusted.theta),
+            ", ".join(
+                f"{name}: {formats.number(theta, 6)}"
+                for name, theta in each.adjusted.slopes.items()
+            ),
         )
         for each in analysis.findings
         if each.adjusted
     ]
     parts += ["<h2>Settings</h2>", markup.table("Settings", ["Setting", "Value"], settings)]
-    parts.append(
-        "<p>θ has a slope for each covariate in order, with one more for a was-missing flag, and "
-        "one for each value of a category but its commonest.</p>"
-    )
     parts += ["<h2>Python that reproduces this</h2>", f"<pre>{escape(code)}</pre>"]
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
     head += f"<title>A/B test report</title><style>{STYLE}</style>"
     return f'<!doctype html><html lang="en"><head>{head}</head><body>{"".join(parts)}</body></html>'
 
 
-def _intervals(finding: stats.Finding, options: stats.Options) -> str:
-    results = {
-        name: each.difference for name, each in verdicts.comparisons(finding, options).items()
-    }
+def _intervals(finding: stats.Finding) -> str:
+    results = {name: each.difference for name, each in verdicts.intervals(finding).items()}
     if not results:
         return ""
     ends = [0.0, *(end for each in results.values() for end in (each.low, each.high))]

@@ -15,7 +15,7 @@ PEEKING, POCOCK, OBF, ALWAYS_VALID = "Peeking", "Pocock", "O'Brien–Fleming", "
 DASHES = {PEEKING: "dashed", POCOCK: "dash-dot", OBF: "solid", ALWAYS_VALID: "dotted"}
 RULES = list(DASHES)
 # Each variant's plan for Pocock, and for O'Brien–Fleming.
-VARIANTS = {
+VARIANTS: dict[str, tuple[stats.Plan, stats.Plan]] = {
     "Classic shapes": ("pocock", "obf"),
     "Spending, over both sides": ("pocock_spending", "obf_spending_total"),
     "Spending, as in gsDesign": ("pocock_spending", "obf_spending"),
@@ -29,10 +29,8 @@ PLAN_NAMES = {
     "obf_spending": "O'Brien–Fleming-type spending, as in gsDesign",
 }
 # The valid plans by name, the usual one first.
-PLANS = {
-    PLAN_NAMES[plan]: plan
-    for plan in ("obf_spending", "obf", "obf_spending_total", "pocock_spending", "pocock")
-}
+VALID: list[stats.Plan] = ["obf_spending", "obf", "obf_spending_total", "pocock_spending", "pocock"]
+PLANS = {PLAN_NAMES[plan]: plan for plan in VALID}
 ALPHAS = {"1%": 0.01, "5%": 0.05, "10%": 0.1}
 
 
@@ -40,7 +38,7 @@ ALPHAS = {"1%": 0.01, "5%": 0.05, "10%": 0.1}
 class Settings:
     """`tau` counts MDEs."""
 
-    plans: tuple[str, str] = VARIANTS["Classic shapes"]
+    plans: tuple[stats.Plan, stats.Plan] = VARIANTS["Classic shapes"]
     alpha: float = 0.05
     tau: float = 1.0
 
@@ -48,8 +46,8 @@ class Settings:
     def mde(self) -> float:
         return stats.mde_drift(alpha=self.alpha)
 
-    def plan(self, rule: str) -> str:
-        return {PEEKING: "peeking", POCOCK: self.plans[0], OBF: self.plans[1]}[rule]
+    def plan(self, rule: str) -> stats.Plan:
+        return "peeking" if rule == PEEKING else self.plans[rule == OBF]
 
     def name(self, rule: str) -> str:
         return (
@@ -152,7 +150,7 @@ def table(line: stats.Boundary) -> None:
 
 
 @lesson.shared
-def _boundary(looks: int | tuple[float, ...], plan: str, alpha: float) -> stats.Boundary:
+def _boundary(looks: int | tuple[float, ...], plan: stats.Plan, alpha: float) -> stats.Boundary:
     return stats.boundary(looks, plan, alpha=alpha)
 
 

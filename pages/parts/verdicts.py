@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import stats
 from stats import Analysis, Finding
+from stats.analysis.findings import Reading
+from stats.choice_of_test import TEST_NAMES
 
 from . import formats
 from .formats import Format
@@ -15,7 +17,11 @@ STATUS = {
     "failed": "Failed",
     "not checked": "Not checked",
 }
-METHODS = {"fisher": "Fisher's exact test", "reshuffle": "reshuffling the arms"}
+READINGS = {
+    "sequential": "at this look",
+    "always-valid": "always-valid",
+    "median-unbiased": "median-unbiased",
+}
 RESULT_HEADER = ["Metric", "Arm", "Analysis", "Difference", "Lift", "p-value"]
 
 
@@ -44,12 +50,8 @@ def level(finding: Finding, mean: float) -> str:
     return f"{formats.number(100 * mean)}%" if finding.binary else formats.number(mean)
 
 
-def adjustment(options: stats.Options) -> str:
-    return "MLRATE" if options.learner else "CUPED"
-
-
-def lead(finding: Finding, analysis: Analysis) -> str:
-    if analysis.failed or finding.problem:
+def lead(finding: Finding) -> str:
+    if finding.outcome == "no verdict":
         return f"No verdict on {metric_name(finding)}."
     if finding.outcome == "carry on":
         return f"Carry on: nothing is decided on {metric_name(finding)}."
@@ -62,64 +64,64 @@ def lead(finding: Finding, analysis: Analysis) -> str:
     )
 
 
-def sentence(finding: Finding, analysis: Analysis) -> str:
+def sentence(finding: Finding) -> str:
     """What was seen, and how sure it is."""
     if finding.problem:
         return f"Arm {finding.arm} against arm {finding.control}: {finding.problem}"
-    if analysis.failed:
-        names = " and ".join(dict.fromkeys(check.name.lower() for check in analysis.failed))
-        return (
-            f"The check on {names} failed, so a gap between arms {finding.arm} and "
-            f"{finding.control} need not be the change's doing."
-        )
     control, treatment = (level(finding, mean) for mean in finding.means)
     seen = f"Arm {finding.arm} has {treatment}, against {control} for arm {finding.control}"
     seen += "." if finding.higher_is_better else ", and lower is better."
+    reading = next(each for each in finding.readings if each.decides)
+    opening = "The" if finding.adjustment == "Plain" else f"With {finding.adjustment}, the"
+    gap = f"{opening} difference is {_figure(reading.difference, gap_style(finding))}"
     if finding.interim:
-        return f"{seen} {_at_a_look(finding, finding.interim)}"
+        return f"{seen} {gap}. {_at_a_look(finding, finding.interim)}{_condition(finding)}"
     p = formats.p(finding.pvalue)
+    if finding.method != "normal":
+        p = f"by {TEST_NAMES[finding.method]}, {p}"
     if finding.family > 1:
         p += (
             f"; after Holm's correction for {finding.family} comparisons, "
             f"{formats.p(finding.corrected)}"
         )
-    if not finding.decisive:
-        return f"{seen} By {METHODS[finding.method]}, {p}."
-    result = finding.decisive
-    opening = "The" if result is finding.plain else f"With {adjustment(analysis.options)}, the"
-    lift = f", a lift of {formats.estimate(result.lift)}" if result.lift else ""
-    doubt = (
-        " An effect anywhere in that interval is still possible."
-        if finding.outcome == "no evidence"
-        else ""
-    )
+    lift = f", a lift of {_figure(reading.lift, formats.lift)}" if reading.lift else ""
+    in_doubt = finding.outcome == "no evidence" and finding.decisive
+    doubt = " An effect anywhere in that interval is still possible." if in_doubt else ""
+    return f"{seen} {gap}{lift}; {p}.{doubt}{_condition(finding)}"
+
+
+def _figure(estimate: stats.Estimate, style: Format) -> str:
+    """With its interval, if it has one."""
     return (
-        f"{seen} {opening} difference is "
-        f"{formats.estimate(result.difference, gap_style(finding))}{lift}; {p}.{doubt}"
+        formats.estimate(estimate, style) if math.isfinite(estimate.low) else style(estimate.value)
     )
+
+
+def _condition(finding: Finding) -> str:
+    if finding.adjustment == "Plain" or not finding.tested:
+        return ""
+    names = list(finding.tested.slopes)
+    named = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
+    return f" It is adjusted for {named}, which must date from before assignment."
 
 
 def _at_a_look(finding: Finding, look: stats.Interim) -> str:
-    style = gap_style(finding)
-    kind = "this look's line" if look.boundary else "the always-valid line"
     if math.isinf(look.line):
         return "The test cannot stop at this look."
-    text = (
+    kind = "this look's line" if look.boundary else "the always-valid line"
+    text = "That interval allows for the looks. " if math.isfinite(look.low) else ""
+    text += (
         f"z = {formats.decimal(look.z, 3)} is {'beyond' if look.crossed else 'within'} {kind} of "
-        f"±{look.line:.3f}."
+        f"±{formats.number(look.line) if look.line > 100 else f'{look.line:.3f}'}."
     )
     if finding.family > 1:
         text += f" The line shares α between {finding.family} comparisons."
     if look.after:
-        after = look.after
+        unbiased = finding.readings[-1].difference
         text += (
-            f" The naive difference is {style(after.naive)}. Allowing for the looks, the "
-            f"median-unbiased one is {style(after.value)} "
-            f"({formats.interval(after.low, after.high, style)}; {formats.p(after.pvalue)})."
+            " Allowing for the stop, the median-unbiased difference is "
+            f"{formats.estimate(unbiased, gap_style(finding))}; {formats.p(unbiased.pvalue)}."
         )
-    elif math.isfinite(look.low):
-        name = "Allowing for the looks," if look.boundary else "By the always-valid interval,"
-        text += f" {name} the difference lies in {formats.interval(look.low, look.high, style)}."
     if look.crossed and not look.last:
         text += (
             " An early stop tends to overstate the size, and only a holdout can measure it afresh."
@@ -128,9 +130,8 @@ def _at_a_look(finding: Finding, look: stats.Interim) -> str:
 
 
 def bayesian(finding: Finding) -> str:
-    """Only a finished test has a reading: stopping on the chance would be peeking too."""
     belief = finding.posterior
-    if belief is None or finding.interim:
+    if belief is None:
         return ""
     stake = max(belief.loss_a, belief.loss_b)
 
@@ -147,30 +148,28 @@ def bayesian(finding: Finding) -> str:
     ).strip()
 
 
-def comparisons(finding: Finding, options: stats.Options) -> dict[str, stats.Comparison]:
-    """The one-look intervals, which a test with several looks must not show."""
-    named = {"Plain": finding.plain, adjustment(options): finding.adjusted}
-    return {} if finding.interim else {name: result for name, result in named.items() if result}
+def intervals(finding: Finding) -> dict[str, Reading]:
+    """The readings that have an interval, by name."""
+    return {
+        ", ".join(filter(None, [each.adjustment, READINGS.get(each.kind)])): each
+        for each in finding.readings
+        if math.isfinite(each.difference.low)
+    }
 
 
 def result_rows(analysis: Analysis) -> list[Sequence[str]]:
     rows: list[Sequence[str]] = []
     for finding in analysis.findings:
-        style = gap_style(finding)
-        for name, result in comparisons(finding, analysis.options).items():
-            if result is finding.adjusted:
-                name += f", variance cut {formats.share(result.variance_reduction)}"
-            lift = formats.estimate(result.lift) if result.lift else "none"
-            rows.append(
-                [
-                    metric_name(finding),
-                    finding.arm,
-                    name,
-                    formats.estimate(result.difference, style),
-                    lift,
-                    formats.p(result.difference.pvalue),
-                ]
+        for name, each in intervals(finding).items():
+            if each.kind == "normal" and each.adjustment != "Plain":
+                name += f", variance cut {formats.share(each.variance_cut)}"
+            gap, pvalue = (
+                formats.estimate(each.difference, gap_style(finding)),
+                each.difference.pvalue,
             )
+            lift = formats.estimate(each.lift) if each.lift else ""
+            p = "" if math.isnan(pvalue) else formats.p(pvalue)
+            rows.append([metric_name(finding), finding.arm, name, gap, lift, p])
     return rows
 
 

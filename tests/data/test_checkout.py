@@ -7,7 +7,8 @@ from pytest import approx
 
 import data
 import stats
-from data import checkout, checkout_generator
+from data import checkout
+from data.simulated import generator
 
 users = data.checkout_v2()
 treated = users.group == "B"
@@ -96,7 +97,7 @@ def test_orders_fall_between_joining_and_the_end():
 
 def test_the_generator_writes_the_committed_file():
     assert (
-        checkout_generator.generate()[0].to_csv(index=False, lineterminator="\n").encode()
+        generator.generate()[0].to_csv(index=False, lineterminator="\n").encode()
         == data.checkout_v2_csv()
     )
 

@@ -5,6 +5,8 @@ import zipfile
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from pytest import approx
 
@@ -87,11 +89,11 @@ def test_a_damaged_file_gives_a_table_or_a_sentence(seed):
 
 
 @pytest.mark.parametrize("words", ["True,False", "TRUE,FALSE", "yes,no"])
-def test_case_12_yes_and_no(words):
+def test_yes_and_no(words):
     assert read("arm,y\nA,{}\nB,{}\n".format(*words.split(","))).y.tolist() == [1, 0]
 
 
-def test_case_23_numbers_as_people_type_them():
+def test_numbers_as_people_type_them():
     assert read("arm;y\nA;1.234,50\nB;2,5\n").y.tolist() == [1234.5, 2.5]
     assert read("arm;y\nA;１２．５\nB;1\u00a0234.5\n").y.tolist() == [12.5, 1234.5]
     assert read("arm;y\nA;1.5\nB;1.234\n").y.tolist() == [1.5, 1.234]
@@ -121,7 +123,7 @@ def test_an_ambiguous_number_is_asked_about(text, mark, value):
         ('"2,5"', "decimal mark"),
     ],
 )
-def test_case_24_one_bad_cell_is_named(cell, cause):
+def test_one_bad_cell_is_named(cell, cause):
     table = data.read_text(
         {"t.csv": ("Title\n\narm,y\n" + "A,$1.5\nB,$3.25\n" * 500 + f"\nB,{cell}").encode()}
     )
@@ -132,7 +134,7 @@ def test_case_24_one_bad_cell_is_named(cell, cause):
     assert cause in str(error.value) or cell == "inf"
 
 
-def test_case_34_dates_short_rows_and_r():
+def test_dates_short_rows_and_r():
     days = read("day;y\n30.07.2019;1\n1.08.2019;2\n").day
     assert (days[1] - days[0]).days == 2
     with pytest.raises(data.Unanswered, match="Which comes first"):
@@ -201,3 +203,32 @@ def test_input_past_a_limit_is_refused(monkeypatch):
     for content in (gzip.compress(b"x" * 2 * 10**6), zipped({"a.csv": "x" * 2 * 10**6})):
         with pytest.raises(data.DataError, match="unpacked"):
             data.read_table(content, "big")
+
+
+def parquet(columns, **options):
+    content = io.BytesIO()
+    pq.write_table(pa.table(columns), content, compression="zstd", store_schema=False, **options)
+    return content.getvalue()
+
+
+def test_a_small_parquet_file_is_measured_by_its_decoded_size():
+    codes = np.zeros(1_000_000, np.int32)
+    content = parquet({"arm": codes, "note": pa.DictionaryArray.from_arrays(codes, ["x" * 2000])})
+    with pytest.raises(data.DataError, match="1 GB unpacked"):
+        data.read_table(content, "t.parquet")
+
+
+def test_a_parquet_list_column_is_left_unread(monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 10_000)
+    columns = {"arm": ["A", "B"], "events": [[0] * 9000] * 2, "y": [1, 2]}
+    for options in ({}, {"use_dictionary": False, "column_encoding": {"arm": "DELTA_BYTE_ARRAY"}}):
+        table = data.read_table(parquet(columns, **options), "t.parquet")
+        assert table.to_dict("list") == {"arm": ["A", "B"], "y": [1, 2]}
+
+
+def test_a_workbooks_repeated_text_counts_once_for_each_cell(monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 100_000)
+    sheet = "".join(f'<row><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, 200))
+    parts = {"xl/sharedStrings.xml": f"<si><t>{'x' * 2000}</t></si>", "[Content_Types].xml": ""}
+    with pytest.raises(data.DataError, match="unpacked"):
+        data.read_table(zipped(parts | {"xl/worksheets/sheet1.xml": sheet}), "t.xlsx")

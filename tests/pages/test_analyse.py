@@ -2,17 +2,20 @@ import csv
 import io
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import data
 import stats
 from pages.parts import report, spreadsheet, verdicts
-from pages.steps.analyse import ending
+from pages.steps.analyse import ending, visitor
+from pages.steps.analyse.visitor import Visitor
 from tests.pages.harness import open_page, sentences
 
 
 def typed(**settings):
     app = open_page("analyse", source="Typed numbers")
-    for key, value in ({"ending": ending.ONLY_LOOK} | settings).items():
+    for key, value in ({"ending": ending.ONLY_LOOK, "undated": True} | settings).items():
         app.session_state[key] = value
     app.run()
     assert not app.error and not app.exception
@@ -24,7 +27,7 @@ def test_there_is_no_answer_until_the_end_is_declared():
     assert "Arm B is better than arm A" in typed()
 
 
-def test_case_35_a_running_test_shows_no_fixed_horizon_figure():
+def test_a_running_test_shows_no_fixed_horizon_figure():
     for settings in (
         {"ending": ending.PLANNED, "planned_users": 4000},
         {"ending": ending.UNPLANNED, "mde": 0.03},
@@ -39,7 +42,7 @@ def test_a_stop_shows_the_median_unbiased_estimate():
     assert "Stop: arm B is better" in said and "median-unbiased" in said
 
 
-def test_case_37_cuped_needs_each_arms_covariate_mean():
+def test_cuped_needs_each_arms_covariate_mean():
     figures = {
         "covariate": True,
         "x_sd_a": 1.0,
@@ -62,10 +65,13 @@ def test_case_37_cuped_needs_each_arms_covariate_mean():
         ({"users_a": 1, "conversions_a": 1, "split": "Unknown"}, "control has 1 user"),
         ({"users_a": 0, "conversions_a": 0, "users_b": 0, "conversions_b": 0}, "need users"),
         ({"conversions_a": 0, "conversions_b": 0}, "same value"),
-        ({"users_b": 1400}, "No verdict on conversion. The check on sample ratio failed"),
+        (
+            {"users_b": 1400},
+            "No verdict on conversion. Arm B against arm A: The check on sample ratio failed",
+        ),
         (
             {"ending": ending.PLANNED, "planned_users": 4000, "earlier": "500,1000"},
-            "not a number of users",
+            "not a whole number",
         ),
         ({"ending": ending.UNPLANNED, "mde": 0.0}, "MDE must be above 0"),
     ],
@@ -74,7 +80,7 @@ def test_an_impossible_input_gets_a_sentence(settings, said):
     assert said in typed(**settings)
 
 
-def test_case_22_users_text_stays_text_in_the_downloads():
+def test_users_text_stays_text_in_the_downloads():
     arms = {
         "=1+1": stats.Moments.of_summary(50, 5, 2, (1, 1, 0.5)),
         "<img src=x>": stats.Moments.of_summary(50, 4, 2, (1.1, 1, 0.5)),
@@ -106,7 +112,7 @@ def test_a_capped_metric_is_named_as_capped():
     sample = stats.Sample("AB", np.arange(402) % 2, {"spend": spend})
     for cap, name in ((0.99, "on spend capped at 19."), (None, "on spend.")):
         analysis = stats.analyse(sample, stats.Options("A", cap=cap))
-        assert verdicts.lead(analysis.findings[0], analysis).endswith(name)
+        assert verdicts.lead(analysis.findings[0]).endswith(name)
 
 
 @pytest.mark.parametrize(
@@ -122,5 +128,39 @@ def test_a_difference_and_its_interval_share_their_decimals(means, sd, shown):
         arm: stats.Moments.of_summary(1000, mean, sd) for arm, mean in zip("AB", means, strict=True)
     }
     analysis = stats.analyse_summaries({"y": stats.Measured(arms)}, stats.Options("A"))
-    assert shown in verdicts.sentence(analysis.findings[0], analysis)
+    assert shown in verdicts.sentence(analysis.findings[0])
     assert verdicts.result_rows(analysis)[0][3] == shown
+
+
+def test_a_test_with_looks_asks_how_far_it_is_through_its_days():
+    running = {"ending": ending.PLANNED, "planned_users": 4000, "undated": False}
+    assert "Say how far" in typed(**running) and "Carry on" not in typed(**running)
+    assert "line of ±4.333" in typed(**running, planned_days=28, day=7)
+
+
+def test_after_an_early_stop_with_cuped_the_csv_and_the_report_agree():
+    arms = {
+        "A": stats.Moments.of_summary(5000, 20, 10, (5, 2, 0.7)),
+        "B": stats.Moments.of_summary(5000, 20.6, 10, (5.02, 2, 0.7)),
+    }
+    options = stats.Options("A", looks=stats.Planned(16_000, [7000]))
+    analysis = stats.analyse_summaries({"y": stats.Measured(arms)}, options, covariates=["visits"])
+    html, style = report.html(analysis, [], ""), verdicts.gap_style(analysis.findings[0])
+    rows = list(csv.DictReader(io.StringIO(spreadsheet.results_csv(analysis).decode("utf-8-sig"))))
+    assert [row["analysis"] for row in rows] == ["sequential", "median-unbiased"]
+    for row in rows:
+        value, low, high = (style(float(row[f"difference{end}"])) for end in ("", "_low", "_high"))
+        assert f"{value} ({low} to {high})" in html and row["adjustment"] == "CUPED"
+    assert "With CUPED, the difference is +0.530" in html and "naive" not in html
+    assert "adjusted for visits, which must date from before" in html
+
+
+def test_visitors_tables_share_one_memory_limit(monkeypatch):
+    monkeypatch.setattr(visitor, "MOST_MEGABYTES", 1)
+    table, first, second = pd.DataFrame({"y": np.zeros(80_000)}), Visitor(), Visitor()
+    first.use(visitor.read_if_there_is_room(first, lambda: table))
+    assert visitor.read_if_there_is_room(first, lambda: table) is table
+    with pytest.raises(data.DataError, match="no room"):
+        visitor.read_if_there_is_room(second, lambda: table)
+    first.forget()
+    assert visitor.read_if_there_is_room(second, lambda: table) is table

@@ -4,6 +4,7 @@ from pytest import approx
 from scipy.stats import norm
 
 import stats
+from stats.simulation.paths import simulate_paths
 from tests.stats.gsdesign import BOUNDARIES, DRIFT
 
 SPENDING = ["obf_spending", "obf_spending_total", "pocock_spending"]
@@ -37,7 +38,7 @@ def test_published_figures():
     assert stats.mde_drift() == approx(DRIFT)
 
 
-def test_case_13_the_first_of_thirty_days():
+def test_the_first_of_thirty_days():
     line = stats.boundary(30, "obf_spending_total")
     assert line.z[0] == approx(10.74, abs=0.005)
     assert np.isfinite(line.z).all()
@@ -48,14 +49,14 @@ def test_case_13_the_first_of_thirty_days():
 
 
 @pytest.mark.parametrize("plan", SPENDING)
-def test_case_14_fourteen_looks_spend_five_percent(plan):
+def test_fourteen_looks_spend_five_percent(plan):
     line = stats.boundary(14, plan)
     z = np.random.default_rng(1).normal(size=(100_000, 14)).cumsum(1) / np.sqrt(np.arange(1, 15))
     assert stats.first_stop(z, line.z).crossed.mean() == approx(0.05, abs=0.002)
     assert 0.065 < stats.Boundary.from_line(14, norm.isf(line.spent / 2)).spent[-1] < 0.135
 
 
-def test_case_16_close_looks():
+def test_close_looks():
     line = stats.boundary([0.5, 0.999, 1], "obf_spending")
     assert line.z == approx([2.963, 1.970, 2.012], abs=6e-4)
 
@@ -63,7 +64,7 @@ def test_case_16_close_looks():
 @pytest.mark.parametrize(
     "looks", [[0.5, 0.4, 1], [0.5, 0.5, 1], [0, 1], [1, 1.2], 0, 2.5, [], [0.5, np.nan], 10**9]
 )
-def test_case_16_impossible_looks_are_refused(looks):
+def test_impossible_looks_are_refused(looks):
     with pytest.raises(stats.StatsError):
         stats.boundary(looks, "obf_spending")
 
@@ -97,7 +98,7 @@ def test_any_schedule_spends_what_it_says(seed):
 @pytest.mark.parametrize("drift", [0, 1.5, 5.6, -2])
 def test_characteristics_match_simulated_paths(drift):
     line = stats.boundary([0.1, 0.33, 0.5, 0.77, 1], "pocock")
-    stops = stats.first_stop(stats.simulate_paths(line.information, drift, 20_000, rng=2), line.z)
+    stops = stats.first_stop(simulate_paths(line.information, drift, 20_000, rng=2), line.z)
     exact = stats.operating_characteristics(line, drift)
     ended = line.information[stops.look]
     assert stops.won.mean() == approx(exact.power, abs=0.01)
@@ -108,12 +109,12 @@ def test_characteristics_match_simulated_paths(drift):
 
 
 def test_other_looks_see_the_same_simulated_tests():
-    weekly = stats.simulate_paths(np.array([0.5, 1]), 0, 50, rng=3)
-    daily = stats.simulate_paths(np.arange(1, 15) / 14, 0, 50, rng=3)
+    weekly = simulate_paths(np.array([0.5, 1]), 0, 50, rng=3)
+    daily = simulate_paths(np.arange(1, 15) / 14, 0, 50, rng=3)
     assert daily[:, 6::7] == approx(weekly, abs=1e-4)
 
 
-def test_case_20_always_valid_does_not_overflow():
+def test_always_valid_does_not_overflow():
     result = stats.always_valid([0.4], [0.01], 1)
     assert 0 <= result.pvalue[0] < 1e-300
     assert 0.35 < result.low[0] < 0.4 < result.high[0] < 0.45

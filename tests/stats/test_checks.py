@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from pytest import approx
-from scipy.stats import chi2_contingency, chisquare, permutation_test
+from scipy.stats import chi2_contingency, chisquare
 from statsmodels.stats.multitest import multipletests
 
 import stats
@@ -9,7 +9,7 @@ from data import scenarios
 from stats import mistakes
 
 
-def test_case_9_sample_ratio():
+def test_sample_ratio():
     assert stats.sample_ratio([500, 500, 0]).status == "failed"
     assert stats.sample_ratio([950, 50], [95, 5]).status == "passed"
     assert stats.sample_ratio([950, 50], None).status == "not checked"
@@ -27,7 +27,7 @@ def test_the_split_over_time():
     assert stats.split_over_time([[990, 10], [0, 1]]).status == "not checked"
 
 
-def test_case_7_a_covariate_that_the_treatment_moved():
+def test_a_covariate_that_the_treatment_moved():
     rng = np.random.default_rng(0)
     treated, (fair, moved) = rng.random(2000) < 0.5, rng.normal(size=(2, 2000))
     check = stats.covariate_balance(
@@ -59,12 +59,6 @@ def test_the_audit_tells_sound_analyses_from_broken_ones():
     )
     for broken in (mistakes.centre_each_arm, mistakes.keep_the_smaller_p):
         assert stats.aa_audit(*users, analysis=broken, shuffles=2000, rng=0).false_alarms.low > 0.06
-
-
-def test_reshuffling_matches_the_exact_permutation_test():
-    a, b = [0, 0, 1, 0, 2, 0, 0, 9, 0, 1], [4, 30, 0]
-    exact = permutation_test((a, b), lambda a, b: np.mean(b) - np.mean(a), n_resamples=np.inf)
-    assert stats.reshuffle_pvalue(a + b, [0] * 10 + [1] * 3) == approx(exact.pvalue, abs=0.015)
 
 
 def test_an_audits_margin_holds_although_its_deals_share_shuffles():

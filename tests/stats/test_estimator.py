@@ -86,14 +86,14 @@ def test_blocks_and_counted_rows_give_the_same_moments():
         assert moments.covariance == approx(np.cov(table[chosen].T))
 
 
-def test_case_1_a_negative_baseline():
+def test_a_negative_baseline():
     result = compare([-11, -10, -9], [-6, -5, -4])
     assert (result.difference.value, result.lift.value) == approx((5, 0.5))
     assert 0 < result.lift.low < 0.5 < result.lift.high
 
 
 @pytest.mark.parametrize("covariate", [None, [1, 2, 3, 4, 4, 3, 2, 1]])
-def test_case_2_a_zero_baseline(covariate):
+def test_a_zero_baseline(covariate):
     result = compare([0, 0, 0, 0], [0, 1, 0, 1], covariate)
     assert result.difference.value == approx(0.5)
     assert result.lift is None
@@ -105,7 +105,7 @@ def test_a_baseline_that_may_be_zero_has_no_lift():
 
 
 @pytest.mark.parametrize("shift", [1_000, 1e9])
-def test_case_4_shifts_change_nothing(sample, shift):
+def test_shifts_change_nothing(sample, shift):
     y, treated, x = sample
     before, after = stats.compare(y, treated, x), stats.compare(y, treated, x + shift)
     assert vars(after.lift) == approx(vars(before.lift), rel=1e-4)
@@ -114,14 +114,14 @@ def test_case_4_shifts_change_nothing(sample, shift):
     assert (large.value, large.se) == approx((small.value, small.se), rel=1e-5)
 
 
-def test_case_5_the_covariate_is_the_metric():
+def test_the_covariate_is_the_metric():
     result = compare([0, 0, 1, 1], [0, 0, 1, 1], [0, 0, 1, 1] * 2)
     assert result.theta == approx([1])
     assert (result.difference.se, result.difference.pvalue) == (0, 1)
     assert "explains everything" in result.notes[0]
 
 
-def test_case_6_blank_constant_and_repeated_covariates(sample):
+def test_blank_constant_and_repeated_covariates(sample):
     blank = compare([1, 3, 2, 6], [2, 5, 4, 4], [1, 2, 3, np.nan] * 2)
     assert (blank.users_a, blank.users_b) == (4, 4)
     assert "2 blank" in blank.notes[0]
@@ -143,7 +143,7 @@ def test_case_6_blank_constant_and_repeated_covariates(sample):
         (["x", "y"], [1, 2], "numbers only"),
     ],
 )
-def test_case_8_no_verdict_without_noise(a, b, cause):
+def test_no_verdict_without_noise(a, b, cause):
     with pytest.raises(stats.StatsError, match=cause):
         compare(a, b)
 
@@ -155,12 +155,12 @@ def test_arms_must_be_true_or_false():
         stats.compare([1, 2, 3, 4], [0, 0, 1])
 
 
-def test_case_17_the_order_of_the_arms():
+def test_the_order_of_the_arms():
     assert compare_rates(100, 1000, 120, 1000).difference.pvalue == approx(0.153, abs=5e-4)
     assert compare_rates(120, 1000, 100, 1000).difference.pvalue == approx(0.153, abs=5e-4)
 
 
-def test_case_25_the_lift_agrees_with_the_p_value():
+def test_the_lift_agrees_with_the_p_value():
     result = compare_rates(20, 1000, 35, 1000)
     assert result.difference.pvalue == approx(0.040, abs=5e-4)
     assert (result.lift.low, result.lift.high) == approx((0.03, 2.29), abs=0.01)

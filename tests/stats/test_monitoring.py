@@ -32,7 +32,7 @@ def test_after_stopping_on_two_sides():
         stats.after_stopping(line, 2, 2.4)
 
 
-def test_case_15_a_look_past_the_plan_is_the_last():
+def test_a_look_past_the_plan_is_the_last():
     finding = look(60, 70, 600, Planned(1000, [500]))
     line = finding.interim.boundary
     assert (finding.outcome, finding.interim.last) == ("no evidence", True)
@@ -41,7 +41,7 @@ def test_case_15_a_look_past_the_plan_is_the_last():
         look(70, 80, 700, Planned(1000, [500, 1200]))
 
 
-def test_case_16_a_look_that_adds_nothing_is_skipped():
+def test_a_look_that_adds_nothing_is_skipped():
     finding = look(40, 50, 400, Planned(1000, [500, 400, 500]))
     assert finding.interim.boundary.information == approx([0.5, 0.8])
     assert ["look 2" in finding.interim.notes[0], "look 3" in finding.interim.notes[1]] == [
@@ -52,7 +52,7 @@ def test_case_16_a_look_that_adds_nothing_is_skipped():
     assert look(40, 50, 50_000, Planned(100_000, [99_999])).interim.last
 
 
-def test_case_35_half_way_is_not_the_end():
+def test_half_way_is_not_the_end():
     assert look(100, 130, 1000, None).outcome == "better"
     finding = look(100, 130, 1000, Planned(4000))
     assert (finding.outcome, finding.pvalue, finding.interim.line) == (
@@ -108,14 +108,14 @@ def follow(answer):
     )
 
 
-def test_case_36_running_totals_that_fall():
+def test_running_totals_that_fall():
     with pytest.raises(data.Unanswered, match="daily counts"):
         follow(None)
     added = follow("daily")
     assert added.users.tolist() == [1000, 1960, 2980]
-    assert added.line == approx(stats.boundary(added.users / 3000, "obf_spending").z)
+    assert added.monitoring.line == approx(stats.boundary(added.users / 3000, "obf_spending").z)
     assert (added.decided, added.analysis.findings[0].outcome) == (2, "better")
-    assert added.analysis.findings[0].interim.z == approx(added.z[2])
+    assert added.analysis.findings[0].interim.z == approx(added.monitoring.z[2])
     assert follow("running").looks == [0, 2]
 
 

@@ -9,6 +9,7 @@ from statsmodels.stats.proportion import proportion_effectsize
 import stats
 from data import game
 from stats import Design, Moments
+from stats.simulation.scores import follow_rule, score_decisions
 
 
 @pytest.mark.parametrize("share", [0.5, 0.2])
@@ -66,8 +67,8 @@ def test_an_impossible_plan_is_refused():
 
 def test_scores_of_a_small_game():
     estimates = np.array([[0.1, 0.3], [0.2, 0.0], [0.0, 0.1]])
-    shipped, days = stats.follow_rule(estimates * 10, np.array([2, 2]))
-    score = stats.score_decisions(shipped, days, estimates, np.array([0.1, 0, 0.2]))
+    shipped, days = follow_rule(estimates * 10, np.array([2, 2]))
+    score = score_decisions(shipped, days, estimates, np.array([0.1, 0, 0.2]))
     assert tuple(vars(score).values()) == approx((1, 1, 5, 0.5, 0.1))
 
 

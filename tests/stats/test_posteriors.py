@@ -8,14 +8,14 @@ from scipy.stats import beta, norm
 import stats
 
 
-def test_case_18_the_prior_decides():
+def test_the_prior_decides():
     for prior, chance in (((1, 1), 0.632), ((0.5, 0.5), 0.742)):
         result = stats.beta_posterior(461, 1172, 0, 1, prior=prior)
         assert 1 - result.chance_b_better == approx(chance, abs=5e-4)
         assert "prior decides" in result.notes[0]
 
 
-def test_case_19_losses_and_direction():
+def test_losses_and_direction():
     up = stats.beta_posterior(100, 1000, 120, 1000)
     assert (up.chance_b_better, up.loss_b * 100, up.loss_a * 100) == approx(
         (0.923, 0.048, 2.044), abs=5e-4

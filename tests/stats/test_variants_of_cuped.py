@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import stats
 from stats import mistakes
+from stats.cuped.predictions import deal_folds
 
 
 def coverage(analyse, draw, truth, reruns=1500):
@@ -39,7 +40,7 @@ def test_mlrate_is_the_centred_regression_with_robust_errors():
 def test_cross_fit_matches_scikit_learn_and_leaves_the_learner_unfitted():
     rng, learner = np.random.default_rng(1), LinearRegression()
     x, y = rng.normal(size=(200, 3)), rng.normal(size=200)
-    theirs = cross_val_predict(learner, x, y, cv=PredefinedSplit(stats.deal_folds(200, rng=4)))
+    theirs = cross_val_predict(learner, x, y, cv=PredefinedSplit(deal_folds(200, rng=4)))
     assert stats.cross_fit(learner, x, y, rng=4) == approx(theirs)
     assert not hasattr(learner, "coef_")
 
@@ -166,7 +167,7 @@ def test_a_covariate_may_tell_exactly_who_triggers():
     )
 
 
-def test_case_11_a_sparse_metric_is_capped_among_its_non_zero_values():
+def test_a_sparse_metric_is_capped_among_its_non_zero_values():
     capped = stats.cap([0] * 995 + [10, 20, 30, 40, 5000])
     assert (capped.cap, capped.count) == approx((np.quantile([10, 20, 30, 40, 5000], 0.99), 1))
     assert capped.values[-2:] == approx([40, capped.cap])

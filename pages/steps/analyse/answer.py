@@ -1,6 +1,5 @@
 """The checks, then the answer, then what can be handed on."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -40,13 +39,13 @@ def draw(analysis: stats.Analysis, account: Sequence[str], *, pictures: bool = T
     _checks(analysis, account[1:])
     st.subheader("Answer", anchor=False)
     for finding in analysis.findings:
-        kind = "failed" if analysis.failed or finding.problem else ""
-        show.say(verdicts.sentence(finding, analysis), kind, verdicts.lead(finding, analysis))
+        kind = "failed" if finding.outcome == "no verdict" else ""
+        show.say(verdicts.sentence(finding), kind, verdicts.lead(finding))
     show.aside(account[0])
     with st.expander("The figures, which cannot be trusted") if analysis.failed else st.container():
         primary = [each for each in analysis.findings if each.metric == analysis.findings[0].metric]
         if pictures:
-            _intervals(primary, analysis.options)
+            _intervals(primary)
             if (look := primary[0].interim) and look.boundary:
                 _look(look, look.boundary)
         if rows := verdicts.result_rows(analysis):
@@ -97,19 +96,13 @@ def _checks(analysis: stats.Analysis, account: Sequence[str]) -> None:
         show.table("Checks", ["Check", "Result", "Why"], verdicts.check_rows(analysis))
 
 
-def _intervals(findings: Sequence[stats.Finding], options: stats.Options) -> None:
+def _intervals(findings: Sequence[stats.Finding]) -> None:
     rows = []
     for finding in findings:
         arm = f"{markup.shorten(finding.arm, 24)}, " if len(findings) > 1 else ""
-        for name, result in verdicts.comparisons(finding, options).items():
-            rows.append(
-                Row(arm + name, result.difference, PLAIN if result is finding.plain else ADJUSTED)
-            )
-        if (look := finding.interim) and math.isfinite(look.low):
-            estimate = stats.Estimate(finding.difference, math.nan, look.low, look.high, math.nan)
-            rows.append(
-                Row(arm + ("At this look" if look.boundary else "Always-valid"), estimate, PLANNED)
-            )
+        for name, each in verdicts.intervals(finding).items():
+            colour = PLANNED if finding.interim else PLAIN if name == "Plain" else ADJUSTED
+            rows.append(Row(arm + name, each.difference, colour))
     if rows:
         ends = [0, *(end for row in rows for end in (row.estimate.low, row.estimate.high))]
         plots.intervals(
@@ -129,7 +122,7 @@ def difference_axis(finding: stats.Finding, values: Sequence[float]) -> Axis:
 def _look(look: stats.Interim, line: stats.Boundary) -> None:
     edge = max(5.0, min(abs(look.z), 40) + 1)
     chart = Chart(
-        Axis("Share of the planned users", 0, max(1, line.information[-1]), PERCENT),
+        Axis("Share of the full test", 0, max(1, line.information[-1]), PERCENT),
         Axis("z", -edge, edge),
         220,
     )

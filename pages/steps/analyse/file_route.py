@@ -10,6 +10,7 @@ import data
 import stats
 from pages.parts import audit_view, learners, python_code, show
 from pages.parts.terms import define
+from stats.analysis.rows import MOST_AUDITED
 
 from . import answer, columns, ending, fields, no_arms, settings, upload, visitor
 
@@ -88,6 +89,8 @@ def _with_any_model(
 
 def reading_code() -> list[str]:
     me = visitor.current()
+    if me.is_example:
+        return ["table = data.checkout_v2()"]
     how = "".join(f", {name}={value!r}" for name, value in me.reading.items())
     return [
         "from pathlib import Path",
@@ -138,6 +141,6 @@ def _audit(run: Callable[[], stats.Audit], alpha: float) -> None:
         return
     scope = (
         "This audits the one-look normal test of the primary metric and the first treatment, on "
-        f"up to {stats.MOST_AUDITED:,} units."
+        f"up to {MOST_AUDITED:,} units."
     )
     audit_view.draw(audit, alpha, scope)

@@ -8,12 +8,12 @@ import streamlit as st
 
 import data
 import stats
-from data import totals_by_look
+from data.tables import totals_by_look
 from pages.parts import formats, python_code, rules, show, verdicts
 from pages.parts.axis import Axis
 from pages.parts.chart import Chart
 from pages.parts.theme import PLAIN, PLANNED
-from stats.running_totals import METRIC, TREATMENT
+from stats.analysis.running_totals import METRIC, TREATMENT
 
 from . import answer, columns, ending, fields, file_route, settings, upload, visitor
 
@@ -38,7 +38,7 @@ def draw() -> None:
     if looks is None:
         return
     options = settings.for_summaries(stats.Options(ARMS[0]), ARMS, METRIC, ":totals")
-    if (end := ending.ask(looks_known=True)) is None:
+    if (end := ending.ask(looks)) is None:
         return
     options = replace(options, looks=end.looks)
     try:
@@ -61,12 +61,12 @@ def draw() -> None:
             "any of them could have stopped the test, choose “after earlier looks”."
         )
     answer.draw(series.analysis, account, pictures=end.looks is None)
-    if end.looks and not series.analysis.failed:
+    if series.monitoring and not series.analysis.failed:
         left, right = st.columns(2)
         with left:
-            _path(series, rules.OBF if isinstance(end.looks, stats.Planned) else rules.ALWAYS_VALID)
+            _path(series, series.monitoring)
         with right:
-            _always_valid(series)
+            _intervals(series, series.monitoring)
     code = python_code.script(
         *file_route.reading_code(),
         f"looks = data.read_looks(table, {python_code.literal(chosen)}, answers={answers!r})",
@@ -141,22 +141,25 @@ def _users_axis(series: stats.Series) -> Axis:
     return Axis("Users so far", 0, series.users[-1] * 1.02, "~s")
 
 
-def _path(series: stats.Series, rule: str) -> None:
-    edge = max(5.0, min(np.abs(series.z).max(), 40) + 1)
+def _path(series: stats.Series, seen: stats.Monitoring) -> None:
+    rule = rules.OBF if seen.boundary else rules.ALWAYS_VALID
+    edge = max(5.0, min(np.abs(np.nan_to_num(seen.z)).max(), 40) + 1)
     chart = Chart(_users_axis(series), Axis("z", -edge, edge))
     stop = series.decided
-    z = series.z.clip(-edge, edge)
-    rules.draw_line(chart, series.users, series.line, rule, tip="The line")
+    z = seen.z.clip(-edge, edge)
+    rules.draw_line(chart, series.users, seen.line, rule, tip="The line")
     chart.label(
-        chart.x.high, -min(series.line[-1], edge - 1), "The line", PLANNED, align="right", dy=-12
+        chart.x.high, -min(seen.line[-1], edge - 1), "The line", PLANNED, align="right", dy=-12
     )
     chart.line(series.users, z, PLAIN)
     tips = [
         f"Look {look + 1}: z = {formats.decimal(each, 3)}, line ±{line:.3f}"
-        for look, each, line in zip(series.looks, series.z, series.line, strict=True)
+        if np.isfinite(each + line)
+        else f"Look {look + 1} cannot stop the test"
+        for look, each, line in zip(series.looks, seen.z, seen.line, strict=True)
     ]
     chart.dots(series.users, z, PLAIN, size=25, tip=tips)
-    if abs(series.z[stop]) >= series.line[stop]:
+    if seen.crossed:
         chart.dots(series.users[stop], z[stop], PLANNED, size=260, shape="diamond", tip=tips[stop])
         chart.upright(
             series.users[stop],
@@ -167,31 +170,20 @@ def _path(series: stats.Series, rule: str) -> None:
     chart.show("The path of z against the line.", tips[stop])
 
 
-def _always_valid(series: stats.Series) -> None:
-    finding = series.analysis.findings[0]
-    watched = series.always_valid
+def _intervals(series: stats.Series, seen: stats.Monitoring) -> None:
+    finding, values = series.analysis.findings[0], seen.estimates.value
     later = slice(len(series.users) // 5, None)
-    y = answer.difference_axis(finding, [0, *watched.low[later], *watched.high[later]])
+    y = answer.difference_axis(finding, [0, *values[later], *seen.low[later], *seen.high[later]])
     chart, style = Chart(_users_axis(series), y), verdicts.gap_style(finding)
-    tau = (
-        formats.points(series.tau, signed=False)
-        if finding.binary
-        else formats.number(series.tau, 3)
-    )
     tips = [
-        f"Always-valid: {formats.interval(low, high, style)}"
-        for low, high in zip(watched.low, watched.high, strict=True)
+        f"Look {look + 1}: {formats.interval(low, high, style) if np.isfinite(low) else 'no interval'}"
+        for look, low, high in zip(series.looks, seen.low, seen.high, strict=True)
     ]
-    chart.area(series.users, watched.high, PLANNED, base=watched.low, tip=tips[-1])
+    chart.area(series.users, seen.high, PLANNED, base=seen.low, tip=tips[seen.decided])
     chart.across(0)
-    chart.line(series.users, series.difference.value, PLAIN)
-    chart.dots(series.users, series.difference.value.clip(y.low, y.high), PLAIN, size=25, tip=tips)
+    chart.line(series.users, values, PLAIN)
+    chart.dots(series.users, values.clip(y.low, y.high), PLAIN, size=25, tip=tips)
     chart.label(
-        chart.x.high,
-        y.high,
-        f"Always-valid interval, τ = {tau}",
-        PLANNED,
-        align="right",
-        dy=-9,
+        chart.x.high, y.high, "Interval, allowing for the looks", PLANNED, align="right", dy=-9
     )
-    chart.show("The difference with its always-valid interval.", f"At the latest look, {tips[-1]}.")
+    chart.show("The difference with its interval at each look.", f"{tips[seen.decided]}.")

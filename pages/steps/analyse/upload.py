@@ -4,11 +4,10 @@ import hashlib
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 import data
 from data import limits
-from pages.parts import formats, markup, show
+from pages.parts import formats, markup, show, streamlit_internals
 
 from . import ending, fields, visitor
 from .visitor import Visitor
@@ -60,7 +59,7 @@ def scope(table: pd.DataFrame) -> str:
 
 
 def _receive(me: Visitor, key: str) -> None:
-    files, context = st.session_state[key], get_script_run_ctx()
+    files = st.session_state[key]
     if not files:
         return
     names = [file.name for file in files]
@@ -69,9 +68,8 @@ def _receive(me: Visitor, key: str) -> None:
         for n, file in enumerate(files, 1)
     }
     me.uploads += 1
-    for file in files:  # Streamlit would keep the bytes for minutes after the visitor has gone.
-        if context:
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    for file in files:
+        streamlit_internals.release_upload(file.file_id)
         file.close()
 
 
@@ -86,7 +84,9 @@ def _read(me: Visitor) -> None:
 
     def attempt(asked: data.Interview) -> pd.DataFrame:
         with st.spinner("Reading the file"):
-            return data.read_text(me.unread, encoding=encoding, answers=asked)
+            return visitor.read_if_there_is_room(
+                me, lambda: data.read_text(me.unread, encoding=encoding, answers=asked)
+            )
 
     table, answers = fields.interview(
         f"read:{me.uploads}", attempt, me.remember, (me.uploads, encoding)
@@ -99,6 +99,8 @@ def _read(me: Visitor) -> None:
         me.reading = {
             name: value for name, value in (("encoding", encoding), ("answers", answers)) if value
         }
+    if not me.unread:  # There was no room for it.
+        return
     if (
         table is not None
         and not answers

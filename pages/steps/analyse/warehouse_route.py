@@ -6,12 +6,13 @@ import streamlit as st
 
 import data
 import stats
-from data import units
+from data.tables import units
+from data.warehouse.pasted import how_to_print
+from data.warehouse.query import Dialect
 from pages.parts import show
 
 from . import answer, ending, fields, settings, visitor
 
-IN_FULL = {"duckdb": "duckdb -csv", "postgres": "psql --csv", "spark": ".show(100, truncate=False)"}
 IF_IT_MATTERS = "Ask me if it matters"
 
 
@@ -32,16 +33,15 @@ def draw() -> None:
         st.download_button("Download the query", sql, "query.sql", on_click="ignore")
         st.caption("Or click the query to select it all, and copy it.")
         st.code(sql, "sql", wrap_lines=True)
-    how = f"`{IN_FULL[dialect]}`" if dialect in IN_FULL else "a CSV download"
     pasted = st.text_area(
-        f"Paste the result, with its header. To print it in full, use {how}.",
+        f"Paste the result, with its header. To print it in full, use {how_to_print(dialect)}.",
         **fields.kept("_paste"),
     )
     st.button("Read the result")  # Leaving the box sends its text, so this needs no action.
     if not pasted:
         return
     try:
-        result = data.read_paste(pasted, query)
+        result = data.read_paste(pasted, query, dialect)
         arms = {
             arm: stats.linearise(stats.Moments(*each), len(query.outcomes) - 1)
             for arm, each in result.moments.items()
@@ -73,7 +73,7 @@ def draw() -> None:
         )
 
 
-def _query() -> tuple[str, data.Query]:
+def _query() -> tuple[Dialect, data.Query]:
     def name(label: str, key: str, default: str = "") -> str:
         return (st.text_input(label, default, **fields.kept(f"_sql_{key}")) or "").strip()
 
@@ -114,7 +114,10 @@ def _query() -> tuple[str, data.Query]:
                 [each for each in dict.fromkeys([metric, per, *covariates]) if each],
             )
             keep = name("Keep only the rows where", "filter"), name("has the value", "value")
-        st.caption('Put a name in "double quotes" to keep its upper and lower case.')
+        st.caption(
+            'Put a name in "double quotes" to keep its upper and lower case. '
+            'A nested field is "parent"."field".'
+        )
     query = data.Query(
         table,
         arm,

@@ -9,6 +9,7 @@ from pages.parts.axis import Axis
 from pages.parts.chart import Chart
 from pages.parts.show import Headline
 from pages.parts.theme import BELIEF
+from stats.bayesian.beta import Beta
 
 from .update import seen_slider
 
@@ -34,7 +35,7 @@ def draw() -> None:
         except stats.StatsError as error:
             show.say(str(error), "failed")
             return
-        a, b = stats.Beta.after(*counts[:2], prior), stats.Beta.after(*counts[2:], prior)
+        a, b = Beta.after(*counts[:2], prior), Beta.after(*counts[2:], prior)
         _chart(a, b)
         if show.answer(
             _meaning(posterior),
@@ -92,7 +93,7 @@ def _typed_counts() -> tuple[int, int, int, int]:
     return (*arm("A", 100), *arm("B", 120))
 
 
-def _chart(a: stats.Beta, b: stats.Beta) -> None:
+def _chart(a: Beta, b: Beta) -> None:
     grids = [np.linspace(arm.quantile(0.0005), arm.quantile(0.9995), 120) for arm in (a, b)]
     wide = Axis.around("True conversion rate", np.ravel(grids))
     chart = Chart(Axis(wide.title, max(wide.low, 0), min(wide.high, 1), ".3~p"), Axis(None, 0, 1.3))

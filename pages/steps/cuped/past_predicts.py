@@ -11,16 +11,15 @@ from pages.parts.chart import Chart
 from pages.parts.plots import Row
 from pages.parts.show import Headline
 from pages.parts.theme import ADJUSTED, PLAIN
+from stats.cuped.gains import Levelling, level_by_group
 
 MOST_VISITS = 8
 
 
 @lesson.shared
-def _groups() -> stats.Levelling:
+def _groups() -> Levelling:
     users = data.checkout_v2()
-    return stats.level_by_group(
-        users.orders, users.pre_visits, users.pre_visits.clip(upper=MOST_VISITS)
-    )
+    return level_by_group(users.orders, users.pre_visits, users.pre_visits.clip(upper=MOST_VISITS))
 
 
 def draw() -> None:

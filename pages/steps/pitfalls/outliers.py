@@ -7,6 +7,7 @@ from data import scenarios
 from pages.parts import controls, formats, lesson
 from pages.parts.plots import Row
 from pages.parts.theme import ADJUSTED, PLAIN
+from stats.cuped.capping import lift_from_logs
 
 from . import lab
 
@@ -32,7 +33,7 @@ def reruns(heaviness: float, seed: int) -> lab.Reruns:
         Row(NAIVE, lab.effect(*both), PLAIN),
         Row(P99, capped(0.99), ADJUSTED),
         Row(P95, capped(0.95), ADJUSTED),
-        Row(LOG, stats.lift_from_logs(logs), ADJUSTED),
+        Row(LOG, lift_from_logs(logs), ADJUSTED),
     ]
     return lab.Reruns(rows, test.truth)
 

@@ -4,18 +4,18 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
-import stats
 from data import game
 from pages.parts import formats, lesson, rules, show
 from pages.parts.axis import LIFT, Axis
 from pages.parts.chart import Chart
 from pages.parts.theme import INK, MISLEADING, PLAIN
+from stats.simulation.scores import Score, follow_rule, score_decisions
 
 LONG_RUN = 4000
 HEADER = ["False wins", "Missed wins", "Days used", "Lift claimed", "Lift gained"]
 
 
-def rule_scores(games: game.Games) -> dict[str, stats.Score]:
+def rule_scores(games: game.Games) -> dict[str, Score]:
     lines = rules.Settings()
     at_the_end = np.append(np.full(game.PLANNED_DAYS - 1, np.inf), lines.line(rules.PEEKING, 1).z)
     plans = {
@@ -24,20 +24,20 @@ def rule_scores(games: game.Games) -> dict[str, stats.Score]:
         "O'Brien–Fleming daily": lines.line(rules.OBF, game.PLANNED_DAYS).z,
     }
     return {
-        name: stats.score_decisions(
-            *stats.follow_rule(games.estimates / game.SE, line), games.estimates, games.truth
+        name: score_decisions(
+            *follow_rule(games.estimates / game.SE, line), games.estimates, games.truth
         )
         for name, line in plans.items()
     }
 
 
 @lesson.shared
-def long_run() -> dict[str, stats.Score]:
+def long_run() -> dict[str, Score]:
     return rule_scores(game.deal(0, LONG_RUN))
 
 
 def draw(tests: game.Games, shipped: NDArray[np.bool_], days: NDArray[np.intp]) -> None:
-    mine = stats.score_decisions(shipped, days, tests.estimates, tests.truth)
+    mine = score_decisions(shipped, days, tests.estimates, tests.truth)
     _truth(tests, shipped[0], days[0])
     outcome = (
         f"You shipped {formats.plural(shipped.sum(), 'test')}, claiming "
@@ -68,7 +68,7 @@ def draw(tests: game.Games, shipped: NDArray[np.bool_], days: NDArray[np.intp]) 
     )
 
 
-def _trade(scores: dict[str, stats.Score]) -> str:
+def _trade(scores: dict[str, Score]) -> str:
     peeking, fixed, planned = scores.values()
     return (
         "Peeking is a looser bar, so it misses fewer wins. The price is "
@@ -79,7 +79,7 @@ def _trade(scores: dict[str, stats.Score]) -> str:
     )
 
 
-def _cells(score: stats.Score, digits: int) -> list[str]:
+def _cells(score: Score, digits: int) -> list[str]:
     counts = [
         formats.decimal(each.mean(), digits) for each in (score.false_wins, score.missed_wins)
     ]

@@ -1,7 +1,7 @@
 """Six analyses of the same users."""
 
 import stats
-from data.checkout import DAYS
+from data.simulated.checkout import DAYS
 from pages.parts import controls, formats, lesson, plots, show
 from pages.parts.plots import Row
 from pages.parts.show import Headline

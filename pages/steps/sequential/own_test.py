@@ -8,6 +8,7 @@ import streamlit as st
 import stats
 from pages.parts import controls, formats, lesson, rules, show
 from pages.parts.show import Headline
+from stats.simulation.paths import simulate_paths
 
 from .path_chart import draw_paths
 
@@ -19,7 +20,7 @@ def draw() -> None:
     seed = st.session_state.setdefault("_own_seed", secrets.randbits(32))
     day = st.session_state.get("_own_day", 1)
     line = rules.Settings().line(rules.PEEKING, DAYS)
-    path = stats.simulate_paths(line.information, 0, 1, rng=seed)
+    path = simulate_paths(line.information, 0, 1, rng=seed)
     path[:, day:] = np.nan
     stop = stats.first_stop(path[0], line.z)
     over = bool(stop.crossed) or day == DAYS

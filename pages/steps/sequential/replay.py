@@ -15,6 +15,7 @@ from pages.parts.checkout_results import DAYS, weekday
 from pages.parts.show import Headline
 from pages.parts.terms import define
 from pages.parts.theme import ADJUSTED, PLAIN
+from stats.simulation.replays import reshuffled_replays
 
 SHUFFLES = 2000
 CHAPTERS_LINES = rules.Settings(rules.VARIANTS["Spending, over both sides"])
@@ -51,7 +52,7 @@ def follow(
 @lesson.shared
 def _reshuffled(adjusted: bool) -> stats.Comparison:
     histories, users = checkout.conversion_histories(adjusted)
-    return stats.reshuffled_replays(histories, users, SHUFFLES, rng=1)
+    return reshuffled_replays(histories, users, SHUFFLES, rng=1)
 
 
 def draw() -> None:

@@ -5,6 +5,7 @@ import streamlit as st
 import stats
 from pages.parts import controls, formats, lesson, rules, show
 from pages.parts.show import Headline
+from stats.simulation.paths import Walks
 
 from .path_chart import draw_paths
 
@@ -12,8 +13,8 @@ TESTS, DRAWN, MOST_LOOKS = 1000, 50, 100
 
 
 @st.cache_resource(max_entries=16, show_spinner=False)
-def _walks(seed: int) -> stats.Walks:
-    return stats.Walks.draw(TESTS, MOST_LOOKS, rng=seed)
+def _walks(seed: int) -> Walks:
+    return Walks.draw(TESTS, MOST_LOOKS, rng=seed)
 
 
 def draw() -> None:

@@ -1,0 +1,61 @@
+"""A/B Playground, as a library: `analyse` for a whole test, and `stats` and `data` for its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from . import data, stats
+
+
+def analyse(
+    table: pd.DataFrame | str | PathLike[str],
+    *,
+    arm: str,
+    metrics: str | data.Metric | Sequence[str | data.Metric],
+    control: object,
+    covariates: str | Sequence[str] = (),
+    unit: str | None = None,
+    answers: Mapping[str, str] | None = None,
+    joined: str | None = None,
+    **options: Any,
+) -> stats.Analysis:
+    """Analyse a test with any number of arms, with the checks and defaults of the Analyse page.
+
+    Args:
+        table: A DataFrame, or the path of a file.
+        arm: The column that holds each row's arm.
+        metrics: Column names, or `data.Metric`s. The first is the primary one.
+        control: The control's label in the arm column.
+        covariates: Columns that were measured before assignment, for CUPED.
+        unit: The id of what was randomised. By default, the one that the page would suggest.
+        answers: Replies to the questions that `data.Unanswered` raises, by their key.
+        joined: The date of joining. By default, the one that the page would suggest.
+        options: Any other field of `stats.Options`. Without `looks`, this is the test's only look.
+
+    Example:
+        >>> import abplayground
+        >>> from abplayground import data
+        >>> users = data.checkout_v2()
+        >>> analysis = abplayground.analyse(users, arm="group", metrics="orders", control="A")
+        >>> analysis.findings[0].outcome
+        'better'
+    """
+    # Imported here, because the `ab-playground` command must set numpy's threads before it loads.
+    from . import data, stats
+
+    if isinstance(table, str | PathLike):
+        table = data.read_text({Path(table).name: Path(table).read_bytes()}, answers=answers)
+    roles = data.Roles(arm, metrics, covariates, unit, joined)  # type: ignore[arg-type]
+    prepared = data.prepare(table, data.suggest(table).complete(roles), answers)
+    if isinstance(treatments := options.get("treatments"), list | tuple):
+        options["treatments"] = tuple(map(prepared.arm_name, treatments))
+    if isinstance(split := options.get("split"), Mapping):
+        options["split"] = {prepared.arm_name(label): share for label, share in split.items()}
+    sample = stats.Sample(**prepared.arrays)
+    return stats.analyse(sample, stats.Options(prepared.arm_name(control), **options))

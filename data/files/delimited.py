@@ -1,0 +1,161 @@
+"""CSV and its relatives, as a table of text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import charset_normalizer
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from .. import limits
+from ..errors import DataError
+from .header import find_header, name_columns
+
+OPENING_CHARACTERS = 100_000
+
+
+def read_delimited(content: bytes, name: str, encoding: str | None) -> pd.DataFrame:
+    text, encoding = _decode(content, name, encoding)
+    lines = list(islice(io.StringIO(text[:OPENING_CHARACTERS], newline=""), limits.OPENING_LINES))
+    # The end of the opening is the least likely to hold a title, which would mislead the detector.
+    sample = "".join([line for line in lines if line.strip()][len(lines) // 3 :][-30:])
+    separator = _separator(sample)
+    if (
+        re.fullmatch(
+            r"[^,;\t|\n]+(\n-?\d+(,\d+)?)+", "\n".join(filter(None, map(str.strip, lines)))
+        )
+        and "," in sample
+    ):
+        separator = ";"  # One name over one column, so its commas are inside its numbers.
+    if (
+        separator == " "
+        and len({len(row) for row in csv.reader(io.StringIO(sample), delimiter=" ")} - {0}) > 1
+    ):
+        # Columns lined up with spaces. Line by line, so that other visitors are served meanwhile.
+        text = "\n".join(" ".join(line.split()) for line in io.StringIO(text, newline=""))
+        lines = list(
+            islice(io.StringIO(text[:OPENING_CHARACTERS], newline=""), limits.OPENING_LINES)
+        )
+
+    reader = csv.reader(lines, delimiter=separator)
+    rows, ends = zip(*[(row, reader.line_num) for row in reader] or [([], 0)], strict=True)
+    limits.check(name, columns=max(len(row) - row.count("") for row in rows))
+    at = find_header(rows, name)
+    header, body = rows[at], [row for row in rows[at + 1 :] if row]
+    width = max(len(header), Counter(map(len, body)).most_common(1)[0][0])
+    if _has_row_names(header, body) and (separator in " \t" or lines[ends[at]].startswith('"')):
+        header = ["", *header]
+    elif any(any(row[len(header) :]) for row in body):
+        width = len(header)  # So that the first long row is reported.
+
+    start, content = len("".join(lines[: ends[at]]).encode()), text.encode()
+    del text
+    table = _parse(pa.py_buffer(content)[start:], name, separator, width, at + 2)
+    if b'"' in content and len(table) < content.count(b"\n", start) + (content[-1:] != b"\n"):
+        _check_quotes(content[start:], name, separator, at + 2)
+    frame = name_columns(table, header, at + 2)
+    frame.attrs = {"separator": separator, "encoding": encoding}
+    return frame
+
+
+def _separator(sample: str) -> str:
+    """The mark that cuts the lines most evenly. A tie goes to the one that is rarer within a cell."""
+    unquoted = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*+"', "x", sample)
+    lines = [re.sub(" +", " ", line.strip(" ")) for line in unquoted.splitlines()]
+
+    def evenness(separator: str) -> float:
+        counts = Counter(line.count(separator) for line in lines if separator in line)
+        score = (max(counts.values(), default=0) + counts.total()) / (2 * max(len(lines), 1))
+        # Any text has spaces, so they count only where nothing else will do.
+        return 0.75 * score if separator == " " else score
+
+    best = max("\t;|, ", key=evenness)
+    return best if evenness(best) > 0.4 else ","
+
+
+def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+    if encoding:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff"), encoding
+        except (LookupError, UnicodeError):
+            raise DataError(f"{name} cannot be read in the encoding {encoding!r}.") from None
+    fits = charset_normalizer.from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
+    )
+    # Its ranking judges prose, and a table's symbols can make it prefer garbled text to valid UTF-8.
+    best = max(fits, key=lambda fit: fit.encoding == "utf_8", default=None)
+    if best is None or "\0" in str(best)[:OPENING_CHARACTERS]:
+        raise DataError(
+            f"{name} is not a table in UTF-8, UTF-16 or Windows-1252 text. If it is text in "
+            "another encoding, such as gbk, name that encoding."
+        )
+    return str(best), best.encoding
+
+
+def _check_quotes(body: bytes, name: str, separator: str, first_row: int) -> None:
+    """Some cell spans lines. That is fine, unless a stray quotation mark has swallowed rows."""
+    lines, row = io.TextIOWrapper(io.BytesIO(body), "utf-8", newline=""), first_row
+    try:
+        for _ in csv.reader(lines, delimiter=separator, strict=True):
+            row += 1
+    except csv.Error:
+        raise DataError(
+            f"In {name}, row {row:,} opens a quotation mark that never closes."
+        ) from None
+
+
+def _has_row_names(header: list[str], body: list[list[str]]) -> bool:
+    """R's `write.table` starts each row with a name, and gives that column none."""
+    longer = [row for row in body if len(row) == len(header) + 1]
+    return (
+        2 * len(longer) > len(body)
+        and any(row[-1] for row in longer)
+        and len({row[0] for row in body}) == len(body)
+    )
+
+
+def _parse(body: pa.Buffer, name: str, separator: str, width: int, first_row: int) -> pa.Table:
+    uneven: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        uneven[row.number - 1] = row.text
+        return "skip"
+
+    names = [str(number) for number in range(width)]
+    table = pyarrow.csv.read_csv(
+        body,
+        # Only a single thread can tell an uneven row's number.
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**22),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+    )
+    if not uneven:
+        return table
+    mended = []
+    for place, line in uneven.items():
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=separator != " "), [])
+        # Between spaces, a missing cell could be any of them.
+        if any(cell.strip() for cell in cells[width:]) or (
+            separator == " " and 0 < len(cells) < width and any(cells)
+        ):
+            raise DataError(
+                f"In {name}, row {first_row + place:,} has {len(cells)} cells, but the table has "
+                f"{width} columns. A value that holds {separator!r}, or is empty, may need "
+                "quotation marks."
+            )
+        mended.append([cell.strip() for cell in cells[:width]] + [""] * (width - len(cells)))
+    places = np.append(
+        np.setdiff1d(np.arange(len(table) + len(uneven)), list(uneven)), list(uneven)
+    )
+    extra = pa.table(list(map(list, zip(*mended, strict=True))), schema=table.schema)
+    return pa.concat_tables([table, extra]).take(places.argsort())

@@ -1,0 +1,168 @@
+"""A table of running totals, one row a look."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from .. import cells
+from ..dates import holds_dates, moments_in_time
+from ..errors import DataError
+from ..numerals import Floats, numbers
+from ..questions import Answers, Interview
+from .suggesting import USERS, named, words
+from .totals import sum_rows
+
+SIDES = (r"c|a|control|ctrl", r"t|b|treatment|test|variant")
+
+
+@dataclass(frozen=True)
+class LookColumns:
+    """Each pair names the control's column, then the treatment's.
+
+    `values` are conversions, or means if there are `variances`. `series` has the value that some
+    columns must hold, where a table has several tests. Without a `time`, the rows are in order.
+    """
+
+    users: tuple[str, str]
+    values: tuple[str, str]
+    variances: tuple[str, str] | None = None
+    time: str | None = None
+    series: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Looks:
+    """Each array has a row for each arm, and a column a look.
+
+    `times` puts the looks in order, and counts days if they are `dated`.
+    """
+
+    users: Floats
+    values: Floats
+    variances: Floats | None
+    notes: tuple[str, ...]
+    times: Floats
+    dated: bool
+
+    @property
+    def likely_last_day(self) -> float | None:
+        return float(self._since_start[-1]) if self.dated and len(self.times) > 1 else None
+
+    def days(self, last_day: float) -> list[float]:
+        """The day of the test at each look, given that of the last."""
+        if not self.dated:
+            return (last_day * self._since_start / self._since_start[-1]).tolist()
+        if last_day <= (span := self.times[-1] - self.times[0]):
+            raise DataError(f"The dates span {span:g} days, so the last is after day {last_day:g}.")
+        return (last_day - (self.times[-1] - self.times)).tolist()
+
+    @property
+    def _since_start(self) -> Floats:
+        """The first look is taken to come as long after the start as the second after the first."""
+        first_gap = self.times[1] - self.times[0] if len(self.times) > 1 else 1
+        return self.times - self.times[0] + first_gap
+
+
+def suggest_pairs(table: pd.DataFrame) -> dict[str, tuple[str | None, ...]]:
+    """For users, conversions, means and variances: the likely column of each arm."""
+    kinds = {
+        "users": USERS,
+        "conversions": "conversions?|converted|orders|successes",
+        "means": "mean|average|avg",
+        "variances": "variance|var",
+    }
+    pairs: dict[str, tuple[str | None, ...]] = {}
+    for kind, pattern in kinds.items():
+        names = named(table.columns, pattern)
+        control = next(iter(named(names, SIDES[0])), None)
+        pairs[kind] = (
+            control,
+            next((name for name in named(names, SIDES[1]) if name != control), None),
+        )
+    return pairs
+
+
+def suggest_time(table: pd.DataFrame) -> str | None:
+    return next(iter(named(table.columns, "time|date|day|week|look")), None)
+
+
+def suggest_series(table: pd.DataFrame) -> list[str]:
+    return [name for name in table.columns if words(name).endswith(" id")]
+
+
+def rows_of(table: pd.DataFrame, series: Mapping[str, str]) -> pd.DataFrame:
+    for column, value in series.items():
+        table = table[cells.labels(table[column]).rows_of(value)]
+    return table
+
+
+def read_looks(table: pd.DataFrame, columns: LookColumns, answers: Answers = None) -> Looks:
+    r"""Running totals as the arrays that `stats.follow_totals` takes.
+
+    Args:
+        table: One row a look.
+        columns: What its columns hold.
+        answers: Replies to the questions that `Unanswered` raises, by their key.
+
+    Example:
+        >>> from abplayground import data
+        >>> table = data.read_table(b"na,nb,ya,yb\n50,50,5,6\n90,90,9,14\n", "looks.csv")
+        >>> data.read_looks(table, data.LookColumns(("na", "nb"), ("ya", "yb"))).values[1]
+        array([ 6., 14.])
+    """
+    interview, table = Interview.of(answers), rows_of(table, columns.series)
+    names = [*columns.users, *columns.values, *(columns.variances or ())]
+    if len(set(names)) < len(names):
+        raise DataError("Choose a different column for each arm's users and values.")
+    counts = columns.variances is None
+    sums = sum_rows(table, names, np.zeros(len(table), np.intp), interview, running=not counts)
+    table = table[~sums]
+    notes = [f"{sums.sum()} row(s) of totals were left out."] * bool(sums.any())
+    times = np.arange(len(table), dtype=float)
+    if columns.time:
+        times = moments_in_time(table[columns.time], interview)
+        if len(np.unique(times)) < len(times):
+            raise DataError(
+                f"“{columns.time}” repeats, so these rows hold several tests. Choose the columns "
+                "that tell them apart."
+            )
+        table, times = table.iloc[times.argsort()], np.sort(times)
+    numbered = np.array([numbers(table[name], interview) for name in names])
+    whole = ~np.isnan(numbered).any(axis=0) & ~np.isnan(times)
+    if not whole.any():
+        raise DataError(
+            "No row has all of these numbers. A mean cannot be tested without its variance."
+        )
+    notes += [f"{(~whole).sum():,} row(s) with a blank were skipped."] if not whole.all() else []
+    users, values, variances = np.split(numbered[:, whole], [2, 4])
+    if _are_daily(np.vstack([users, values]) if counts else users, interview):
+        if not counts:
+            raise DataError(
+                "Daily means cannot be added up here. Export running means and variances."
+            )
+        users, values = users.cumsum(axis=1), values.cumsum(axis=1)
+        notes.append(
+            "The daily counts were added up, which needs each user counted on one day only."
+        )
+    dated = bool(columns.time) and holds_dates(table[columns.time])
+    return Looks(users, values, None if counts else variances, tuple(notes), times[whole], dated)
+
+
+def _are_daily(counts: Floats, interview: Interview) -> bool:
+    """Daily counts of growing traffic also rise, so the question stays in view even if none falls."""
+    options = {
+        "running": "Running totals: each row includes the earlier ones",
+        "daily": "Daily counts of new users: add them up",
+    }
+    falls = np.argwhere(np.diff(counts) < 0)
+    if not len(falls):
+        return interview.ask("daily", "What does each row count?", options, "running") == "daily"
+    column, look = falls[0]
+    before, after = counts[column, look : look + 2]
+    question = (
+        f"A running total cannot fall, but one goes from {before:,.0f} to {after:,.0f}. Are these "
+        "daily counts?"
+    )
+    return interview.ask("daily", question, options) == "daily"

@@ -1,0 +1,1 @@
+"""Analyse a table without moving its rows. Read `query.py` first, then `pasted.py`."""

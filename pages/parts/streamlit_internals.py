@@ -1,0 +1,21 @@
+"""Every use of Streamlit's private modules. Check these when its pinned version changes."""
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.web.server.server_util import get_display_address, get_url
+
+
+def keep_uploads_in_memory() -> None:
+    # Starlette would write an upload of over 1 MB to disk. A size of 0 means never.
+    MultiPartParser.spool_max_size = 0
+
+
+def release_upload(file_id: str) -> None:
+    """Streamlit would keep the bytes for minutes after the visitor has gone."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
+
+
+def own_url() -> str:
+    return get_url(get_display_address(st.get_option("server.address")))

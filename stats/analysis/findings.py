@@ -1,0 +1,214 @@
+"""What a whole analysis returns. Pages, reports and the CSV show this, and decide nothing."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from ..bayesian.posterior import Posterior
+from ..display import Records, Result
+from ..results import Comparison, Estimate, Method, interval_columns
+from ..sequential.boundaries import Boundary
+from ..sequential.early_stop import AfterStopping
+from .checks import Check
+from .options import Options
+
+Outcome: TypeAlias = Literal["better", "worse", "no evidence", "carry on", "no verdict"]
+Adjustment: TypeAlias = Literal["Plain", "CUPED", "MLRATE"]
+
+
+@dataclass(frozen=True, repr=False)
+class Interim(Result):
+    """This look's z against its line, and the difference's interval that allows for the looks.
+
+    `last` says that the test ends here. `after` is the median-unbiased difference, once a planned
+    line is crossed. An always-valid test has no `boundary`.
+    """
+
+    z: float
+    line: float
+    low: float
+    high: float
+    crossed: bool
+    last: bool
+    boundary: Boundary | None
+    after: AfterStopping | None
+    notes: tuple[str, ...]
+
+
+class Reading(NamedTuple):
+    """One estimate that may be reported. The one that `decides` agrees with the outcome."""
+
+    kind: Method | Literal["sequential", "always-valid", "median-unbiased"]
+    adjustment: Adjustment
+    difference: Estimate
+    lift: Estimate | None = None
+    variance_cut: float = math.nan
+    decides: bool = True
+
+
+@dataclass(frozen=True, repr=False)
+class Finding(Result):
+    """One metric in one arm, against the control. Pairs hold the control first.
+
+    `tested` is the comparison that decides, under the `adjustment` that the options chose. `plain`
+    and `adjusted` are the comparisons that have an interval. `corrected` is Holm's p-value, within
+    a `family` of that many comparisons. `problem` says why the outcome is "no verdict". `cap` is
+    the value that the metric was cut down to, if any user was above it. The `posterior` is of the
+    lift.
+    """
+
+    metric: str
+    arm: str
+    control: str
+    users: tuple[int, int]
+    means: tuple[float, float]
+    binary: bool
+    higher_is_better: bool
+    cap: float | None = None
+    notes: tuple[str, ...] = ()
+    tested: Comparison | None = None
+    adjustment: Adjustment = "Plain"
+    adjusted_by: Adjustment = "CUPED"
+    plain: Comparison | None = None
+    adjusted: Comparison | None = None
+    corrected: float = math.nan
+    family: int = 1
+    posterior: Posterior | None = None
+    prior: str = ""
+    interim: Interim | None = None
+    outcome: Outcome = "no verdict"
+    problem: str = ""
+
+    @property
+    def method(self) -> Method:
+        return self.tested.method if self.tested else "normal"
+
+    @property
+    def decisive(self) -> Comparison | None:
+        """`tested`, if it has an interval."""
+        return self.tested if self.method == "normal" else None
+
+    @property
+    def difference(self) -> float:
+        return self.tested.difference.value if self.tested else self.means[1] - self.means[0]
+
+    @property
+    def pvalue(self) -> float:
+        """For one look and one comparison."""
+        return self.tested.difference.pvalue if self.tested else math.nan
+
+    @property
+    def readings(self) -> list[Reading]:
+        """A test with several looks has no one-look interval among them."""
+        if look := self.interim:
+            now = Estimate(self.difference, math.nan, look.low, look.high, math.nan)
+            found = [
+                Reading("sequential" if look.boundary else "always-valid", self.adjustment, now)
+            ]
+            if after := look.after:
+                unbiased = Estimate(after.value, math.nan, after.low, after.high, after.pvalue)
+                found.append(Reading("median-unbiased", self.adjustment, unbiased, decides=False))
+            return found
+        named = {"Plain": self.plain, self.adjusted_by: self.adjusted, self.adjustment: self.tested}
+        return [
+            Reading(
+                each.method,
+                name,
+                each.difference,
+                each.lift,
+                each.variance_reduction,
+                each is self.tested,
+            )
+            for name, each in named.items()
+            if each
+        ]
+
+    def to_dicts(self) -> Records:
+        """One row for each reading. The verdict stands in the row that decides."""
+        untested = Reading("normal", "Plain", Estimate.without_interval())
+        return [self._row(reading) for reading in self.readings or [untested]]
+
+    def _row(self, reading: Reading) -> dict[str, object]:
+        def if_it_decides(value: object) -> object:
+            return value if reading.decides else None
+
+        look = self.interim
+        return {
+            "metric": self.metric,
+            "arm": self.arm,
+            "control": self.control,
+            "verdict": if_it_decides(self.outcome),
+            "analysis": reading.adjustment if reading.kind == "normal" else reading.kind,
+            "users_control": self.users[0],
+            "users_arm": self.users[1],
+            "mean_control": self.means[0],
+            "mean_arm": self.means[1],
+            **interval_columns("difference", reading.difference),
+            **interval_columns("lift", reading.lift),
+            "pvalue": reading.difference.pvalue,
+            "holm_pvalue": if_it_decides(self.corrected),
+            "variance_cut": reading.variance_cut,
+            "chance_arm_better": if_it_decides(self.posterior and self.posterior.chance_b_better),
+            "z": if_it_decides(look and look.z),
+            "line": if_it_decides(look and look.line),
+            "cap": self.cap,
+            "adjustment": reading.adjustment,
+            "reason": if_it_decides(self.problem or None),
+        }
+
+    def _tables(self) -> list[Records]:
+        return _printed([self])
+
+    def _remarks(self) -> Sequence[str]:
+        return [self.problem] * bool(self.problem) + list(self.notes)
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis(Result):
+    """The findings come by metric, the primary one first. After a failed check, none has a verdict."""
+
+    checks: tuple[Check, ...]
+    findings: tuple[Finding, ...]
+    options: Options
+
+    @property
+    def failed(self) -> list[Check]:
+        return [check for check in self.checks if check.status == "failed"]
+
+    def to_dicts(self) -> Records:
+        """The rows of every finding, which are also the page's CSV."""
+        return [row for finding in self.findings for row in finding.to_dicts()]
+
+    def _tables(self) -> list[Records]:
+        return _printed(self.findings)
+
+    def _remarks(self) -> Sequence[str]:
+        alarms = [
+            f"{check.name}: {check.status}. {check.message}"
+            for check in self.checks
+            if check.status in ("failed", "caution")
+        ]
+        problems = [
+            f"{each.metric}, {each.arm}: {each.problem}" for each in self.findings if each.problem
+        ]
+        return alarms + problems
+
+
+def _printed(findings: Sequence[Finding]) -> list[Records]:
+    """The main columns of the rows, and the slopes."""
+    rows = [row for finding in findings for row in finding.to_dicts()]
+    names = ["metric", "arm", "verdict", "analysis", "difference"]
+    names += ["difference_low", "difference_high"]
+    names += ["z", "line"] if any(each.interim for each in findings) else ["lift", "pvalue"]
+    names += ["holm_pvalue"] * any(each.family > 1 and not each.interim for each in findings)
+    slopes = [
+        {"metric": each.metric, "arm": each.arm, "covariate": name, "θ": slope}
+        for each in findings
+        if each.adjusted
+        for name, slope in each.adjusted.slopes.items()
+    ]
+    return [
+        [{name.removeprefix("difference_"): row[name] for name in names} for row in rows],
+        slopes,
+    ]
