@@ -8,9 +8,9 @@ mean and a low variance together, which looks like strong evidence.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from scipy.special import ndtr
 
 from .estimator import compare_moments
 from .exact_tests import fisher_pvalue, reshuffle_pvalue
@@ -20,14 +20,17 @@ from .results import Comparison, Estimate, Method
 
 FEWEST_EVENTS = 10
 # Limits on the difference's skewness. Beyond the first, only an exact test will do. Beyond the
-# others, Student's t must agree with Welch's: without rows, and in the far tails of many looks.
-MOST_SKEW, MOST_ASSUMED_SKEW, MOST_SKEW_OVER_LOOKS = 0.2, 0.1, 0.05
-# An arm this small shows its own spread poorly, so it also borrows that of a larger arm.
+# second, the small arm's variance is doubted, and sooner in the far tails that many looks use.
+MOST_SKEW, DOUBTFUL_SKEW, DOUBTFUL_OVER_LOOKS = 0.2, 0.1, 0.05
+# The variance of an arm this small is doubted too, if the other is much larger.
 SMALL_ARM, MUCH_LARGER = 50, 1.5
+# More orders raise a variance in step with the mean, and dearer orders with its square. Where events
+# are too few to tell which, the power lies half-way (Tweedie, 1984).
+MORE_ORDERS, MORE_OR_DEARER = 1, 1.5
 TEST_NAMES = {"fisher": "Fisher's exact test", "reshuffle": "reshuffling the arms"}
-STUDENT = (
-    "The smaller arm may not show its true spread, so this is Student's t test, which pools the "
-    "arms' variances. Here it is more careful than Welch's."
+WIDENED = (
+    "The smaller arm may not show its true spread, so the interval is wider than Welch's. It "
+    "allows for that arm being as varied as the other."
 )
 
 
@@ -61,40 +64,64 @@ def valid_comparison(
     smaller, larger = sorted([float(a.count), float(b.count)])
     # The difference's skewness is the metric's own, times this.
     imbalance = (smaller**-2 - larger**-2) / (1 / smaller + 1 / larger) ** 1.5 if smaller else 0
-    pooled = a.select(0).merge(b.select(0))
-    mean, variance = pooled.means[0], pooled.products[0, 0] / max(pooled.count, 1)
+    mean, variance = _pooled(a, b)
     rate_skew = abs(1 - 2 * mean) / math.sqrt(variance) if binary and variance > 0 else 0
     needs_fisher = binary and (
         min(mean, 1 - mean) * smaller < FEWEST_EVENTS or rate_skew * imbalance > MOST_SKEW
     )
     if needs_fisher and smaller > 1 and variance > 0 and not (a.varies | b.varies)[0]:
         return _fisher(a, b)  # It alone can compare 0 of 5 with 5 of 5.
-    welch = compare_moments(a, b, alpha=alpha, per_arm=per_arm)
+    t_test = partial(compare_moments, alpha=alpha, per_arm=per_arm)
+    welch = t_test(a, b)
     if welch.difference.se == 0:
         return welch
     if needs_fisher:
         return _fisher(a, b)
 
-    limit = MOST_SKEW_OVER_LOOKS if many_looks else MOST_SKEW if rows else MOST_ASSUMED_SKEW
+    doubtful = DOUBTFUL_OVER_LOOKS if many_looks else MOST_SKEW if binary else DOUBTFUL_SKEW
     if binary and not welch.theta.size:
-        skew, limit = rate_skew * imbalance, limit if many_looks else MOST_SKEW
+        skew = rate_skew * imbalance
     elif rows:
         # No sample is skewed by more than √n, so nearly equal arms need no pass over the rows.
-        may_matter = imbalance * math.sqrt(pooled.count) > limit
+        may_matter = imbalance * math.sqrt(smaller + larger) > doubtful
         skew = abs(_skewness(*rows.adjusted(welch.theta))) * imbalance if may_matter else 0
         if skew > MOST_SKEW or (not binary and _has_few_events(rows, mean, variance, smaller)):
-            return _reshuffled(welch, rows)
+            careful = [t_test(*arms).difference.pvalue for arms in _caught_up(a, b, MORE_OR_DEARER)]
+            return _with_exact_pvalue(welch, "reshuffle", max([_reshuffled(welch, rows), *careful]))
     else:
         # An amount with a positive mean is taken to be as skewed as a gamma distribution, and
         # the covariates to explain none of its skew.
         assumed = rate_skew if binary else 2 * math.sqrt(variance) / mean if mean > 0 else 0
         skew = assumed * imbalance / min(1 - welch.variance_reduction, 1) ** 1.5
 
-    if skew > limit or (smaller < SMALL_ARM and larger > MUCH_LARGER * smaller):
-        student = compare_moments(a, b, alpha=alpha, per_arm=per_arm, equal_variances=True)
-        if student.difference.half_width > welch.difference.half_width:
-            return replace(student, notes=(STUDENT, *student.notes))
-    return welch
+    if skew <= doubtful and not (smaller < SMALL_ARM and larger > MUCH_LARGER * smaller):
+        return welch
+    others = [t_test(a, b, equal_variances=True)]
+    others += [t_test(*arms) for arms in _caught_up(a, b, MORE_ORDERS) if not binary]
+    widest = max(welch, *others, key=lambda each: each.difference.half_width)
+    return widest if widest is welch else replace(widest, notes=(WIDENED, *widest.notes))
+
+
+def _pooled(a: Moments, b: Moments) -> tuple[float, float]:
+    """The metric's mean and variance over both arms."""
+    users, gap = max(a.count + b.count, 1), b.means[0] - a.means[0]
+    share_b = b.count / users
+    within = ((a.count - 1) * a.covariance[0, 0] + (b.count - 1) * b.covariance[0, 0]) / users
+    return a.means[0] + share_b * gap, within + share_b * (1 - share_b) * gap**2
+
+
+def _caught_up(a: Moments, b: Moments, power: float) -> list[tuple[Moments, Moments]]:
+    """If the smaller arm is behind: both arms, with the variance it would have at the other's mean.
+
+    Pooling or reshuffling lends it the large arm's prices. It may have fewer, dearer orders instead.
+    """
+    small, large = (a, b) if a.count < b.count else (b, a)
+    if not (0 < small.means[0] < large.means[0] and small.count < large.count):
+        return []
+    covariance = small.covariance.copy()
+    covariance[0, 0] *= (large.means[0] / small.means[0]) ** power
+    raised = Moments(small.count, small.means, covariance, small.df)
+    return [(raised, b) if small is a else (a, raised)]
 
 
 def _skewness(*arms: Floats) -> float:
@@ -121,19 +148,9 @@ def _fisher(a: Moments, b: Moments) -> Comparison:
     return _with_exact_pvalue(unadjusted, "fisher", pvalue)
 
 
-def _reshuffled(welch: Comparison, rows: Rows) -> Comparison:
+def _reshuffled(welch: Comparison, rows: Rows) -> float:
     a, b = rows.adjusted(welch.theta)
-    treated = np.repeat([False, True], [len(a), len(b)])
-    pvalue = reshuffle_pvalue(np.append(a, b), treated)
-    # Reshuffling lends the small arm the large arm's prices. If it has a few dear orders instead,
-    # it is often behind by luck. So its own variance, scaled up to the other's mean, must agree.
-    small, own, other = (b, welch.mean_b, welch.mean_a)
-    if len(a) < len(b):
-        small, own, other = a, other, own
-    if 0 < own < other:
-        variance = welch.difference.se**2 + (other / own - 1) * small.var() / len(small)
-        pvalue = max(pvalue, 2 * float(ndtr(-abs(welch.difference.value) / math.sqrt(variance))))
-    return _with_exact_pvalue(welch, "reshuffle", pvalue)
+    return reshuffle_pvalue(np.append(a, b), np.repeat([False, True], [len(a), len(b)]))
 
 
 def _with_exact_pvalue(result: Comparison, method: Method, pvalue: float) -> Comparison:

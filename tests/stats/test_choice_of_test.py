@@ -37,6 +37,7 @@ def test_reshuffling_matches_the_exact_permutation_test_of_welchs_t():
 def test_a_small_arm_that_really_lost_its_buyers_is_found():
     spend = np.where(np.arange(5000) % 25 == 0, 10.0 + np.arange(5000) % 7, 0)
     spend[4600:] = 0
+    spend[0] = 400
     result = stats.compare(spend, np.arange(5000) >= 4500)
     assert result.method == "reshuffle" and result.difference.pvalue < 0.01
 
