@@ -36,6 +36,6 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Load the libraries while the first browser is still fetching its scripts."""
-    importlib.import_module("pages.parts.checkout_results")
+    importlib.import_module("pages.parts.lesson_page")
     importlib.import_module("data").checkout_v2()
     gc.freeze()  # Later collections then skip the libraries' objects, and are quick.

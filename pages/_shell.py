@@ -2,42 +2,37 @@
 
 import streamlit as st
 
-from pages.parts import presenter, theme
+from pages.parts import markup, presenter, theme, visit
 from pages.parts.guard import guarded
 
 
-def page(name: str, title: str) -> st.Page:
-    return st.Page(f"{name}.py", title=title, url_path=name)
+def page(name: str, title: str = "") -> st.Page:
+    return st.Page(f"{name}.py", title=title or name.capitalize(), url_path=name)
 
 
-st.set_page_config(layout="wide", initial_sidebar_state=210, page_icon=theme.ICON)
+st.set_page_config(layout="wide", initial_sidebar_state=200, page_icon=theme.ICON)
 current = st.navigation(
     {
         "": [
             st.Page("home.py", title="A/B Playground", url_path="start", default=True),
             st.Page("home.py", title="A/B Playground", url_path="home", visibility="hidden"),
         ],
-        "Learn": [
+        "The course": [
+            page("basics"),
             page("cuped", "CUPED"),
-            page("sequential", "Sequential"),
-            page("bayesian", "Bayesian"),
-            page("practice", "Practice"),
+            *map(page, ("sequential", "bayesian", "recap")),
         ],
-        "Your test": [
-            page("plan", "Plan"),
-            page("analyse", "Analyse"),
-        ],
+        "Your test": [page("plan"), page("analyse")],
         "Go further": [
-            page("predictions", "Predictions"),
-            page("pitfalls", "Pitfalls"),
-            page("glossary", "Glossary"),
+            *map(page, ("practice", "predictions", "pitfalls", "glossary")),
             st.Page("teach.py", title="Run a class", url_path="teach", visibility="hidden"),
         ],
     },
     expanded=True,
 )
+visit.enter_page(current.url_path)
 presenter.switch()
-st.sidebar.page_link("teach.py")
+st.sidebar.html(f'<div class="prose">{markup.link("teach", "Run a class")}</div>')
 theme.apply(presenting=presenter.is_on())
 with guarded():
     current.run()

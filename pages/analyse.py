@@ -1,9 +1,7 @@
 """Your own test: the right answer, or the reason why there is none."""
 
-import streamlit as st
-
-from pages.parts import controls, presenter
-from pages.steps.analyse import (
+from pages.parts import browser, lesson_page
+from pages.tools.analyse import (
     fields,
     file_route,
     planned,
@@ -19,8 +17,8 @@ ROUTES = {
     "Running totals": totals_route.draw,
 }
 
-st.title("Analyse", anchor=False)
-st.header("What does your own test say?", anchor=False)
-presenter.leave()
-planned.adopt()
-controls.tabs("Where the data are", fields.SOURCE, ROUTES)()
+lesson_page.heading("Analyse", "What does your own test say?")
+link = fields.open_link()
+link.query |= planned.adopt()
+ROUTES[fields.route(list(ROUTES))]()
+browser.follow(link.query)

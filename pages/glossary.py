@@ -2,18 +2,16 @@
 
 import streamlit as st
 
-from pages.parts import controls, show
-from pages.parts.terms import TERMS
+from pages.parts import browser, lesson_page, show, terms, visit
 
-st.title("Glossary", anchor=False)
-st.header("What does that word mean?", anchor=False)
-wanted = st.text_input("Find a term", key="find", type="search", bind=controls.LINK) or ""
-rows = [
-    (name, term.chinese, term.definition)
-    for name, term in sorted(TERMS.items(), key=lambda item: item[0].casefold())
-    if wanted.strip().casefold() in f"{name} {term.chinese} {term.definition}".casefold()
-]
-if rows:
-    show.table("Terms", ["Term", "In the chapter's Chinese", "Meaning"], rows)
+KEY = "glossary:find"
+
+lesson_page.heading("Glossary", "What does that word mean?")
+if visit.just_arrived():
+    st.session_state[KEY] = visit.link_query().get("find", "")
+wanted = st.text_input("Find a term", key=KEY, type="search", live=True) or ""
+browser.follow({"find": wanted} if wanted else {})
+if found := terms.search(wanted):
+    show.table("Terms", ["Term", "Meaning"], map(terms.entry, found))
 else:
     show.say(f"No term mentions “{wanted}”.")

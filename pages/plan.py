@@ -5,50 +5,48 @@ from urllib.parse import urlencode, urljoin
 import streamlit as st
 
 import stats
-from pages.parts import presenter, show
-from pages.parts.terms import define
-from pages.steps.analyse import planned
-from pages.steps.plan import inputs, registration, results
+from pages.parts import browser, lesson_page, markup, presenter, show, stage, visit, widgets
+from pages.tools.analyse import planned
+from pages.tools.plan import registration
+from pages.tools.plan.inputs import next_monday
+from pages.tools.plan.step import STEP
 
-st.title("Plan", anchor=False)
-presenter.enter("Plan")
-st.header("How long must the test run, and when may you look?", anchor=False)
-if not presenter.is_on():
-    st.markdown(
-        "Choose the smallest lift worth finding, the **MDE**. The page opens on the chapter's plan: "
-        "four weeks, with a look at the end of each.",
-        help=define("MDE", "power", "pre-registration"),
-    )
-side, stage = st.columns([1, 2], gap="medium")
-schedule = None
-try:
-    with side:
-        schedule = inputs.ask()
-    with stage:
-        results.power_curve(schedule)
-        if results.answer(schedule):
-            results.comparison(schedule)
-except stats.StatsError as error:
-    with stage:
-        show.say(str(error), "failed")
+place = visit.place_among([STEP])
+place.change(start=place.settings.start or next_monday())
+settings, hide_answer = place.settings, presenter.is_on() and not place.revealed
+lesson_page.heading("Plan", STEP.question)
+browser.follow(place.query, place)
+
+intro, middle, side = stage.columns()
+with intro:
+    show.prose(STEP.intro)
+with side:
+    for names in (
+        ["by_weeks", "is_rate"],
+        ["rate", "mean", "sd", "weeks", "mde"],
+        ["weekly", "every"],
+    ):
+        widgets.side_by_side(place, names)
+    with st.expander("More settings"):
+        widgets.draw(place, ["alpha", "power", "split", "line", "lower"])
+with middle:
+    stage.draw(place, STEP, hide_answer=hide_answer)
 
 st.subheader("The written plan", anchor=False)
-words = inputs.ask_words()
-if schedule:
-    design = schedule.design
-    show.table("The looks", registration.LOOK_HEADER, registration.look_rows(schedule, words))
-    link = "analyse?" + urlencode(
-        planned.link(schedule.users, design.looks, design.plan, design.alpha, design.share_b)
+widgets.side_by_side(place, ["start", "change", "metric"])
+widgets.side_by_side(place, ["covariate", "guardrails"])
+try:
+    timetable = settings.timetable()
+except stats.StatsError:
+    st.stop()  # The stage has said why.
+show.table("The looks", registration.LOOK_HEADER, registration.look_rows(timetable, settings))
+link = "analyse?" + urlencode(planned.link(timetable))
+with st.container(horizontal=True, vertical_alignment="center"):
+    browser.download(
+        "Download the pre-registration",
+        lambda: registration.markdown(timetable, settings, urljoin(st.context.url or "", link)),
+        "pre-registration.md",
+        type="primary",
     )
-    text = registration.markdown(schedule, words, urljoin(st.context.url or "", link))
-    with st.container(horizontal=True):
-        st.download_button(
-            "Download the pre-registration",
-            lambda: text,
-            "pre-registration.md",
-            "text/markdown",
-            on_click="ignore",
-            type="primary",
-        )
-        st.link_button("Open Analyse with this plan", link)
-    results.under_the_hood(schedule)
+    st.html(markup.link(link, "Open Analyse with this plan", "button"), width="content")
+stage.extras(place, STEP, hide_answer=hide_answer)

@@ -52,6 +52,9 @@ class Estimate(Result):
     def half_width(self) -> Number:
         return (self.high - self.low) / 2
 
+    def covers(self, truth: float) -> Number:
+        return (self.low <= truth) & (truth <= self.high)
+
     def __getitem__(self, tests: Any) -> "Estimate":
         """Some of a batch."""
         return Estimate(*(each[tests] for each in np.broadcast_arrays(*vars(self).values())))

@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 TESTS, PLANNED_DAYS, MOST_DAYS = 10, 14, 28
 BUDGET = TESTS * PLANNED_DAYS
-WINNERS, LOSERS = 3, 1
+WINNERS, LOSERS = 2, 2
+# What it costs to build and keep a shipped change, as a lift.
+COST = 0.01
 # The standard error of the lift after each day: 1% on the planned last one.
 SE = 0.01 * np.sqrt(PLANNED_DAYS / np.arange(1, MOST_DAYS + 1))
 

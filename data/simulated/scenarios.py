@@ -116,6 +116,13 @@ def triggers(share: float, hidden_intent: bool, seed: int) -> Scenario:
     )
 
 
+def customers(rho: float, seed: int, users: int = 200) -> tuple[Column, Column]:
+    """Spend before and during a test. Each has a mean of 50 and an SD of 15, and rho is exact."""
+    noise = np.random.default_rng(seed).standard_normal((users, 2))
+    habit, luck = np.linalg.qr(noise - noise.mean(axis=0))[0].T * np.sqrt(users - 1)
+    return 50 + 15 * habit, 50 + 15 * (rho * habit + np.sqrt(1 - rho**2) * luck)
+
+
 def audit_users(seed: int, users: int = 1000) -> tuple[Column, NDArray[np.bool_], Column]:
     """One experiment with rho near 0.7: the metric, the arms and the covariate."""
     before, luck = np.random.default_rng(seed).standard_normal((2, users))

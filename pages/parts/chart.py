@@ -1,27 +1,65 @@
-"""A chart as marks on two number axes."""
+"""A chart as plain marks on two number axes. A point that is not finite is left out."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal, NamedTuple
 
 import numpy as np
-import streamlit as st
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from . import presenter, vega
 from .axis import Axis
-from .theme import INK
+from .colours import INK
 
+Kind = Literal["area", "rect", "line", "point", "text"]
 DASHES = {"solid": "1 0", "dashed": "7 4", "dotted": "2 3", "dash-dot": "9 3 2 3"}
 SAMPLES = {"solid": "—", "dashed": "- -", "dotted": "•••", "dash-dot": "-•-"}
-Tips = str | Sequence[str]
+Words = str | Sequence[str]
+HEIGHT = 390
+# A label that lies beyond the axes is drawn at their end.
+CORNER = 1e300
+
+
+class Look(NamedTuple):
+    """`style` is a line's dashes, a dot's shape or a label's alignment."""
+
+    colour: str
+    opacity: float = 1
+    size: float = 0
+    style: str = ""
+    dx: float = 0
+    dy: float = 0
+
+
+class Mark(NamedTuple):
+    """`places` has the columns x, y, x2 and y2. The rows of one line are a run of `length`."""
+
+    kind: Kind
+    look: Look
+    places: NDArray[np.float64]
+    length: int
+    tip: Words
+    text: Words
+    is_answer: bool
 
 
 class Chart:
-    def __init__(self, x: Axis, y: Axis, height: int = 320) -> None:
-        self.x, self.y, self.height = x, y, height
-        self.zoom = 1.3 if presenter.is_on() else 1.0
-        self._marks: dict[str, list[vega.Mark]] = defaultdict(list)
+    """`alt` tells a screen reader what the chart is. `margin` is room on its right for labels.
+
+    Across a live control's frames, add the same marks in the same order. Whatever stays put is
+    then sent and drawn only once.
+    """
+
+    def __init__(self, alt: str, x: Axis, y: Axis, height: int = HEIGHT, margin: int = 16) -> None:
+        self.alt, self.x, self.y, self.height, self.margin = alt, x, y, height, margin
+        self.marks: list[Mark] = []
+        self._is_answer = False
+
+    @contextmanager
+    def answer(self, gives_it_away: bool = True) -> Iterator[None]:
+        """Marks added here give the step's answer away, so a presenter can hide them."""
+        before, self._is_answer = self._is_answer, gives_it_away
+        yield
+        self._is_answer = before
 
     def line(
         self,
@@ -34,25 +72,20 @@ class Chart:
         opacity: float = 1,
         tip: str = "",
     ) -> None:
-        """One line, or one for each row of `y`. It breaks where a value is not finite."""
-        rows = np.atleast_2d(np.asarray(y, dtype=float))
-        series = np.arange(len(rows))[:, None] + 10_000 * len(self._marks["line"])
-        self._add(
-            "line",
-            colour,
-            opacity,
-            tip,
-            x=x,
-            y=rows,
-            series=series,
-            dash=DASHES[dash],
-            size=width * self.zoom,
-        )
+        """One line, or one for each row of `x` and `y`."""
+        self._add("line", Look(colour, opacity, width, DASHES[dash]), (x, y), tip)
 
     def area(
-        self, x: ArrayLike, y: ArrayLike, colour: str, *, base: ArrayLike = 0, tip: str = ""
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        *,
+        base: ArrayLike = 0,
+        opacity: float = 0.25,
+        tip: str = "",
     ) -> None:
-        self._add("area", colour, 0.22, tip, x=x, y=y, y2=base, series=len(self._marks["area"]))
+        self._add("area", Look(colour, opacity), (x, y, 0, base), tip)
 
     def boxes(
         self,
@@ -61,10 +94,10 @@ class Chart:
         colour: str,
         *,
         opacity: float = 1,
-        tip: Tips = "",
+        tip: Words = "",
     ) -> None:
         """Bars, each from one x and y to another."""
-        self._add("rect", colour, opacity, tip, x=x[0], x2=x[1], y=y[0], y2=y[1])
+        self._add("rect", Look(colour, opacity), (x[0], y[0], x[1], y[1]), tip)
 
     def dots(
         self,
@@ -74,32 +107,41 @@ class Chart:
         *,
         size: float = 60,
         shape: str = "circle",
-        tip: Tips = "",
+        opacity: float = 1,
+        tip: Words = "",
     ) -> None:
-        self._add("point", colour, 1, tip, x=x, y=y, size=size * self.zoom**2, shape=shape)
+        self._add("point", Look(colour, opacity, size, shape), (x, y), tip)
 
     def label(
         self,
         x: ArrayLike,
         y: ArrayLike,
-        text: Tips,
+        text: Words,
         colour: str = INK,
         *,
         align: str = "left",
         dx: float = 0,
         dy: float = 0,
-        aloud: str = "",
+        scale: float = 1,
     ) -> None:
-        dy *= self.zoom
-        self._add("text", colour, 1, aloud, x=x, y=y, text=text, align=align, dx=dx, dy=dy)
+        self._add("text", Look(colour, 1, scale, align, dx, dy), (x, y), text=text)
+
+    def heading(self, text: str, colour: str = INK) -> None:
+        """Above the top left corner, wherever other frames move that."""
+        self._add("text", Look(colour, 1, 1, "left", dy=-12), (-CORNER, CORNER), text=text)
+
+    def describe(self, figures: str) -> None:
+        """Tell a screen reader what the chart now shows."""
+        with self.answer():
+            self._add("text", Look(INK, size=1, style="left"), (self.x.low, self.y.low), figures)
 
     def across(self, y: float, colour: str = INK, *, dash: str = "dashed", tip: str = "") -> None:
-        self.line([self.x.low, self.x.high], [y, y], colour, dash=dash, width=1.2, tip=tip)
+        self.line([self.x.low, self.x.high], y, colour, dash=dash, width=1.2, tip=tip)
 
     def upright(self, x: float, colour: str = INK, *, dash: str = "dashed", text: str = "") -> None:
-        self.line([x, x], [self.y.low, self.y.high], colour, dash=dash, width=1.2, tip=text)
+        self.line(x, [self.y.low, self.y.high], colour, dash=dash, width=1.2, tip=text)
         if text:
-            self.label(x, self.y.high, text, colour, align=self.inward(x), dy=-9)
+            self.label(x, self.y.high, text, colour, align=self.inward(x), dy=-10)
 
     def inward(self, x: float) -> str:
         """The alignment that keeps a label at x inside the chart."""
@@ -107,8 +149,8 @@ class Chart:
         return "left" if place < 0.25 else "right" if place > 0.75 else "center"
 
     def name_lines(self, ends: Sequence[tuple[float, str, str]]) -> None:
-        """Label lines at the right edge, from (height, name, colour), moved apart where they meet."""
-        gap = (self.y.high - self.y.low) * 16 * self.zoom / (self.height - 60)
+        """Label lines in the margin, from (height, name, colour), moved apart where they meet."""
+        gap = (self.y.high - self.y.low) * 18 / (self.height - 70)
         ceiling = self.y.high + gap
         placed = []
         for y, text, colour in sorted(ends, reverse=True):
@@ -117,22 +159,17 @@ class Chart:
         for y, text, colour in placed:
             self.label(self.x.high, y + max(self.y.low - ceiling, 0), text, colour, dx=8)
 
-    def show(self, alt: str, figures: str = "") -> None:
-        """For screen readers, `alt` says what the chart is, and `figures` what it now shows.
-
-        A new `alt` makes the browser rebuild the chart, so what changes belongs in `figures`.
-        """
-        if figures:
-            self.label(self.x.low, self.y.low, "", aloud=figures)
-        spec = vega.specification(self._marks, self.x, self.y, self.height, 13 * self.zoom)
-        st.vega_lite_chart(spec=spec, width="stretch", alt=alt)
-
-    def _add(self, kind: str, colour: str, opacity: float, tip: Tips, **fields: Any) -> None:
-        fields |= {"colour": colour, "opacity": opacity, "tip": tip}
-        columns = np.broadcast_arrays(*fields.values())
-        mark = {name: column.ravel() for name, column in zip(fields, columns, strict=True)}
-        drawn = np.isfinite(mark["y"])
-        if kind in ("line", "area"):
-            drawn[1:] |= drawn[:-1].copy()  # One gap is kept, to break the line.
-        # Even a mark with nothing to draw keeps its layer, so that the chart need not be rebuilt.
-        self._marks[kind].append({name: column[drawn] for name, column in mark.items()})
+    def _add(
+        self,
+        kind: Kind,
+        look: Look,
+        columns: Sequence[ArrayLike],
+        tip: Words = "",
+        text: Words = "",
+    ) -> None:
+        shape = np.broadcast(*columns).shape or (1,)
+        places = np.zeros((*shape, 4))
+        for number, column in enumerate(columns):
+            places[..., number] = column
+        rows = places.reshape(-1, 4)
+        self.marks.append(Mark(kind, look, rows, max(shape[-1], 1), tip, text, self._is_answer))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from stats import Estimate, Rate
+from stats import AfterStopping, Estimate, Rate
 
 Format = Callable[[float], str]
 
@@ -74,7 +74,7 @@ def interval(low: float, high: float, style: Format = lift) -> str:
     return f"{style(low).removesuffix(' points')} to {style(high)}"
 
 
-def estimate(result: Estimate, style: Format = lift) -> str:
+def estimate(result: Estimate | AfterStopping, style: Format = lift) -> str:
     return (
         f"{style(result.value)} "
         f"({interval(result.low, result.high, style).removesuffix(' points')})"
@@ -82,6 +82,8 @@ def estimate(result: Estimate, style: Format = lift) -> str:
 
 
 def simulated(rate: Rate) -> str:
+    if rate.value > 0.99:
+        return "over 99%"
     return f"{share(rate.value)} ± {decimal(100 * rate.margin, 1)}"
 
 

@@ -1,236 +1,329 @@
-"""Every term that the app uses, defined once for the glossary and for the lessons' help."""
+"""Every term that the app uses, defined once for the glossary and for the steps."""
 
+import re
 from typing import NamedTuple
 
 
 class Term(NamedTuple):
+    """`chinese` is the chapter's name for it. `also` has other names that people search for."""
+
     definition: str
     chinese: str = ""
+    also: str = ""
 
 
 TERMS = {
-    "A/A test": Term("A test whose arms get the same thing, so that every win is a false alarm."),
     "A/A audit": Term(
-        "Dealing the same users to the arms at random, many times, to count how often an "
-        "analysis raises a false alarm."
+        "Putting the same users into two random groups many times, to count how often an analysis "
+        "raises a false alarm."
     ),
-    "alpha (α)": Term(
-        "The share of tests with no real effect that you allow to raise a false alarm, usually 5%."
+    "A/A test": Term(
+        "A test in which both groups get the same version. There is no real effect, so every "
+        "difference that it reports is a false alarm."
+    ),
+    "A/B test": Term(
+        "An experiment in which a coin gives each user version A or version B, and we compare the "
+        "two groups."
+    ),
+    "alpha": Term(
+        "The share of tests with no real effect that you allow to raise a false alarm. It is "
+        "written α, and is usually 5%.",
+        also="α, significance level",
     ),
     "alpha spending": Term(
-        "Treating α as a budget, with a rule for how much may be used by each point of the test.",
+        "Treating α as a budget, with a rule for how much of it may be used by each point of the "
+        "test.",
         "α 消耗",
     ),
-    "always-valid p-value": Term(
-        "A p-value that may be read at every moment: with no real effect, the chance that it "
-        "ever falls below α is at most α. Ours is the mixture sequential probability ratio test "
-        "(mSPRT).",
+    "always-valid": Term(
+        "A line or p-value that you may check at any moment, for as long as you like, without "
+        "raising more than α false alarms. Ours is the mixture sequential probability ratio test.",
         "始终有效的 p 值",
-    ),
-    "arm": Term(
-        "One of a test's groups. The control, A, keeps things as they are; a treatment, B, gets "
-        "the change."
+        "mSPRT, always-valid p-value",
     ),
     "balance check": Term(
-        "A test of whether the arms differ in a covariate by more than a coin would allow. A "
-        "pass does not prove that the covariate came before the test."
+        "A test of whether the groups differ in a covariate by more than chance. Passing it does "
+        "not prove that the covariate came before the test."
     ),
     "baseline": Term("The metric's mean without the change."),
     "Bayesian": Term(
-        "Treating the effect as uncertain, and updating a prior with the data to get "
-        "probabilities about it.",
+        "A way to analyse a test that gives probabilities for the true effect. It updates a prior "
+        "with the data. The usual way, with p-values, is called frequentist.",
         "贝叶斯",
     ),
     "beta prior": Term(
-        "A prior for a rate, written as made-up conversions and non-conversions. Beta(1, 1) is "
-        "flat, and Beta(½, ½) is Jeffreys's."
+        "A prior for a rate, written as imagined users. Beta(1, 1) adds one who ordered and one "
+        "who did not, which makes every rate equally likely."
     ),
-    "bias": Term("How far an analysis lands from the truth on average. More users do not cure it."),
+    "bias": Term(
+        "How far the average estimate, over many reruns, is from the truth. More users do not "
+        "remove it. An analysis with none is unbiased.",
+        also="unbiased",
+    ),
     "cap": Term(
-        "Cutting values above a percentile down to it, also called winsorising. P99 is the 99th "
-        "percentile. It lowers the noise, and ignores any effect above the cap."
+        "Cutting the largest values down to a limit, such as the 99th percentile (P99). It lowers "
+        "the noise, and ignores any effect above the limit.",
+        also="winsorising, winsorizing",
     ),
     "chance that B is better": Term(
         "The share of the posterior in which B beats A, by any amount. It depends on the prior."
     ),
     "confidence interval": Term(
-        "A range made by a method that catches the true effect in 95% of tests."
+        "A range around an estimate. A 95% interval is made so that it contains the true effect in "
+        "95% of tests.",
+        also="interval",
     ),
-    "conversion": Term(
-        "The share of users who did the thing at least once. In checkout_v2, who ordered."
-    ),
-    "correlation (rho, ρ)": Term(
-        "How closely two numbers follow a straight line, from −1 to 1. At 0 there is no such line.",
+    "conversion": Term("The share of users who ordered at least once.", also="conversion rate"),
+    "correlation": Term(
+        "How closely two numbers follow a straight line, from −1 to 1. It is written ρ (rho). At "
+        "0, one says nothing about the other along a line.",
         "相关系数",
+        "rho, ρ",
     ),
     "covariate": Term(
-        "Something known about each user before they were assigned, used to predict their outcome.",
+        "A number that we knew about each user before the coin chose their group, and that helps "
+        "to predict their result.",
         "协变量",
     ),
     "coverage": Term(
-        "The share of reruns whose interval holds the truth. An honest 95% interval covers 95%."
+        "The share of reruns whose interval contains the truth. For an honest 95% interval, it "
+        "is 95%."
     ),
     "credible interval": Term(
-        "The range that holds the true effect with 95% probability, given the prior and the data.",
+        "The middle 95% of the posterior. Given the prior and the data, the true effect is inside "
+        "it with a probability of 95%.",
         "可信区间",
     ),
     "cross-fitting": Term(
-        "Splitting users into folds, and predicting each fold with a model trained on the "
-        "others, so that no user's outcome shapes their own prediction."
+        "Dividing the users into parts, called folds, and predicting each fold with a model that "
+        "learned only from the other folds.",
+        also="fold",
     ),
     "CUPAC": Term(
-        "Control Using Predictions As Covariate: CUPED whose covariate is a model's prediction, "
-        "trained on earlier data or, as here, cross-fitted."
+        "Control Using Predictions As Covariate. It is CUPED whose covariate is a model's "
+        "prediction."
     ),
     "CUPED": Term(
-        "Controlled-experiment Using Pre-Experiment Data: subtract the part of each outcome that "
-        "the user's past predicts, then compare the arms.",
+        "Controlled-experiment Using Pre-Experiment Data. Subtract the part of each result that "
+        "the user's past predicts, and then compare the groups.",
         "CUPED（利用实验前数据的方差缩减）",
     ),
     "delta method": Term(
-        "Finding the noise of a ratio from the noise of its parts, by treating it as a straight "
-        "line near their means."
+        "A way to find the noise of a ratio from each user's two totals, such as their clicks and "
+        "their visits."
     ),
-    "drift": Term(
-        "The z that a test expects at its planned end: the true effect over the final standard "
-        "error."
+    "drift": Term("The z that a test expects at its planned end, given the true effect."),
+    "effect": Term(
+        "The true difference that the change makes, if every user could be measured both ways. One "
+        "test gives only an estimate of it.",
+        also="estimate",
     ),
     "expected loss": Term(
-        "What a choice gives up, averaged over the posterior, with zero wherever it is the right "
-        "choice.",
+        "What a choice costs on average. Each possible loss is multiplied by its probability, and "
+        "the results are added up.",
         "期望损失",
     ),
     "false alarm": Term(
-        "Declaring a difference, in either direction, when there is none. One in B's favour is a "
-        "false win."
+        "A test that reports a difference, in either direction, when there is no real effect. One "
+        "that favours B is a false win.",
+        also="false win, false positive, type I error",
     ),
-    "Fisher's exact test": Term(
-        "A test for two rates that counts the possible tables, so it holds when events are few."
+    "feature": Term("Something known about a user before the test, which a model can learn from."),
+    "Fisher's exact test": Term("A test of two rates that stays valid when there are few events."),
+    "fixed horizon": Term("A test that is read once, at an end that was chosen before it began."),
+    "group": Term(
+        "The users who get one version. The control, A, keeps the old one, and a treatment, B, "
+        "gets the change. Plan and Analyse call a group an arm.",
+        also="arm, control, treatment, variant",
     ),
-    "fixed horizon": Term("A test that is read once, at an end chosen beforehand."),
-    "guardrail": Term("A metric that must not get worse, such as errors or refunds."),
-    "head start": Term("A chance gap between the arms that was there before the test began."),
+    "guardrail": Term("A metric that must not get worse, such as payment errors or refunds."),
+    "head start": Term("A gap between the groups that was there by chance before the test began."),
     "holdout": Term(
-        "Users kept on the old version after a launch, to measure the effect again on fresh data."
+        "Some users who keep the old version after you ship. They let you measure the effect "
+        "again, on new data."
     ),
     "Holm's correction": Term(
-        "Raising the p-values of several comparisons so that the chance of any false alarm among "
+        "Raising the p-values of several comparisons, so that the chance of any false alarm among "
         "them stays at α."
     ),
     "information fraction": Term(
-        "How precise the estimate is so far, as a share of its planned final precision. Often "
-        "users so far over planned users.",
-        "信息比例",
+        "How precise the estimate is so far, as a share of its planned final precision.", "信息比例"
     ),
     "lift": Term(
-        "The difference as a percentage of the baseline. From 10% to 12% is a lift of 20%, and a "
+        "The gap between B and A, as a percentage of A. From 10% to 12% is a lift of 20%, and a "
         "gap of 2 points."
     ),
-    "look": Term("A moment at which you read the test and might stop it."),
+    "line": Term(
+        "The value that z must reach before you stop a test and report a difference. For a test "
+        "with one look, it is 1.96.",
+        also="boundary, stopping rule",
+    ),
+    "look": Term("A moment when you read the test's result, and might stop the test."),
     "MDE": Term(
-        "The minimum detectable effect: the true effect that a test finds with its planned "
-        "power, usually 80%."
+        "The minimum detectable effect. It is the smallest true lift that a test finds with its "
+        "planned power, which is usually 80%."
     ),
     "median-unbiased estimate": Term(
-        "An estimate that allows for the stopping rule, and is too high as often as too low."
+        "An estimate that allows for the stopping rule. It is too high as often as it is too low."
     ),
+    "metric": Term("The number that a test measures for each user, such as their orders."),
     "MLRATE": Term(
-        "Machine Learning Regression-Adjusted Treatment Effect: like CUPAC, with a slope for "
-        "each arm on the centred prediction."
+        "Machine Learning Regression-Adjusted Treatment Effect. It is like CUPAC, with a separate "
+        "slope for each group."
+    ),
+    "noise": Term(
+        "Differences between users that the change did not cause. They make an estimate move by "
+        "chance, which hides a small effect."
     ),
     "O'Brien–Fleming boundary": Term(
-        "A stopping line that starts very strict and ends near the one-look line.",
+        "A line for several looks that starts very high, and ends close to the line for one look.",
         "O’Brien–Fleming 边界",
-    ),
-    "overstatement": Term(
-        "How far the winning tests' average estimate exceeds the true effect. Luck helps a test "
-        "to win, so winners flatter: the winner's curse."
+        "OBF",
     ),
     "p-value": Term(
-        "How often a test with no real effect would show a gap at least this large. It is not "
-        "the chance that there is no effect."
+        "How often a test with no real effect would show a gap at least this large. It is not the "
+        "chance that there is no effect.",
+        also="significant",
     ),
     "peeking": Term(
-        "Reading a test again and again against the line meant for one look, and stopping once "
-        "it crosses."
+        "Looking at a test again and again, with the line that was made for one look, and stopping "
+        "as soon as z crosses it."
+    ),
+    "plan": Term(
+        "The choices that you write down before a test starts: its metric, its size, its analysis, "
+        "its looks and its line.",
+        also="pre-registration",
     ),
     "Pocock boundary": Term(
-        "A stopping line that is equally strict at every look. Its spending version is nearly "
-        "flat.",
-        "Pocock 边界",
+        "A line for several looks that is equally high at each of them.", "Pocock 边界"
     ),
     "points": Term("The plain gap between two percentages. From 10% to 12% is 2 points."),
     "post-stratification": Term(
-        "Comparing the arms within each category of user, then averaging by the categories' sizes."
+        "Comparing A and B within each kind of user, and then averaging by how common each kind is."
     ),
     "posterior": Term(
-        "What to believe about the effect once the prior has been updated with the data.", "后验"
+        "How likely each true effect is, after the prior has been updated with the data.", "后验"
     ),
-    "power": Term("The chance that a test declares a win, given a real effect of a stated size."),
-    "pre-period": Term(
-        "The stretch of time before the test, from which covariates come.", "实验前时期"
+    "power": Term("The share of tests that find a win, when the true lift has a given size."),
+    "pre-period": Term("The time before the test, from which covariates come.", "实验前时期"),
+    "precision": Term(
+        "How narrow an interval is. A problem that costs precision makes it wider, but it still "
+        "contains the truth 95% of the time."
     ),
-    "pre-registration": Term("The plan of a test, written down before it starts."),
     "prior": Term(
-        "What you believe about the effect before the test. A flat prior favours no value; a "
-        "sceptical one expects little.",
+        "How likely you think each true effect is, before the test. A flat prior treats all "
+        "effects as equally likely.",
         "先验",
     ),
     "randomised unit": Term(
-        "Whatever the coin was tossed for: a user, a store, a class. The analysis needs one "
+        "Whatever the coin was tossed for: a user, a store or a class. The analysis needs one "
         "value for each."
     ),
-    "ratio metric": Term(
-        "One total over another, such as clicks per visit, where the coin was tossed for users "
-        "and not for visits."
+    "ratio metric": Term("One total divided by another, such as clicks per visit."),
+    "rerun": Term(
+        "The same test, run again with new random users. Only a simulation can do this many times."
     ),
     "reshuffling test": Term(
-        "A p-value found by dealing the users to the arms at random many times, which needs no "
-        "bell curve."
+        "A p-value that is found by putting the users into random groups many times. It needs no "
+        "bell curve.",
+        also="permutation test",
     ),
     "sample ratio": Term(
-        "How the users divided between the arms. A split far from the plan means that users were "
-        "lost or misassigned."
+        "How the users divided between the groups. A split that is far from the plan means that "
+        "users were lost, or put in the wrong group.",
+        also="SRM",
     ),
     "seed": Term(
-        "The number that fixes a simulation's luck. The same seed gives the same picture."
+        "The number that fixes a simulation's random users. The same seed gives the same picture."
     ),
     "sequential testing": Term(
-        "Testing with lines built for several looks, so that false alarms stay at α over all of "
-        "them.",
+        "Testing with a line that was made for several looks, so that false alarms stay at α.",
         "序贯检验",
     ),
+    "ship": Term("To give the new version to all users.", also="launch"),
     "spread": Term(
-        "The standard deviation (SD) of the estimates over reruns: how much one test's answer "
-        "owes to luck."
+        "How far values usually are from their mean. We measure it by the standard deviation (SD).",
+        also="standard deviation, SD",
     ),
     "standard error": Term(
-        "The spread that an estimate would have over reruns, worked out from one test."
+        "How far one test's estimate usually is from the truth, by chance alone.", also="SE"
     ),
-    "tau (τ)": Term("The size of effect that the always-valid line is tuned to find soonest."),
-    "theta (θ)": Term(
-        "How much of the metric CUPED subtracts for each unit of covariate above the average."
+    "tau": Term(
+        "The size of effect that the always-valid line finds best. It is written τ.", also="τ"
     ),
-    "trigger": Term(
-        "The moment a user meets the change. It is one-sided when only the treatment records it."
+    "theta": Term(
+        "The slope in CUPED, written θ. It says how much of the metric to subtract for each unit "
+        "of the covariate above its mean.",
+        also="θ",
+    ),
+    "trigger": Term("To reach the part of the product that was changed."),
+    "two-sided": Term(
+        "A test that can report that B is better, or that B is worse. With α = 5%, each side gets "
+        "2.5% of false alarms."
+    ),
+    "validity": Term(
+        "Whether an analysis keeps its promise. A problem that costs validity makes the 95% "
+        "interval miss the truth more than 5% of the time.",
+        also="valid, honest",
     ),
     "variance": Term(
-        "The square of the standard deviation (SD): how widely the users' values spread."
+        "The spread multiplied by itself. The number of users that a test needs is proportional "
+        "to it."
     ),
     "variance cut": Term(
-        "The share of the estimate's variance that an adjustment removes, also called variance "
-        "reduction. For CUPED it is about rho squared.",
+        "The share of the variance that an adjustment removes. The test needs that share fewer "
+        "users. For CUPED it is about ρ².",
         "方差缩减",
+        "variance reduction",
     ),
     "Welch's test": Term(
-        "The usual test of two means, which lets each arm have its own variance. It is our plain "
-        "analysis."
+        "The usual test of two means, with no adjustment. We call it the plain analysis.",
+        also="plain, t test",
+    ),
+    "winner's curse": Term(
+        "Good luck helps a test to win. So the tests that win report a larger lift, on average, "
+        "than the true one.",
+        also="overstatement",
     ),
     "z": Term(
-        "An estimate divided by its standard error. With one look, beyond ±1.96 means p < 0.05."
+        "The gap between B and A, divided by its standard error. Beyond ±1.96, the p-value is "
+        "under 0.05.",
+        also="z-score",
     ),
 }
 
 
 def define(*names: str) -> str:
+    """As Markdown, for a widget's help."""
     return "\n\n".join(f"**{name}**: {TERMS[name].definition}" for name in names)
+
+
+def search(wanted: str) -> list[str]:
+    """The terms that match, whatever the dashes, spaces or plural. Names come before definitions."""
+    key = _plain(wanted).removesuffix("s")
+
+    def rank(name: str) -> int:
+        term = TERMS[name]
+        names = [_plain(each).removesuffix("s") for each in (name, *term.also.split(", "))]
+        tests = [
+            key in names,
+            key in _plain(f"{name} {term.also} {term.chinese}"),
+            key in _plain(term.definition),
+        ]
+        return [*tests, True].index(True) if key else 0
+
+    return sorted(
+        (name for name in TERMS if rank(name) < 3), key=lambda name: (rank(name), name.casefold())
+    )
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def entry(name: str) -> tuple[str, str]:
+    """A term's row in the glossary: its names, then its meaning."""
+    definition, chinese, also = TERMS[name]
+    return f"{name} {chinese.removeprefix(name)}".strip(), definition + (
+        f" Related words: {also}." if also else ""
+    )

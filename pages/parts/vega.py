@@ -1,132 +1,134 @@
-"""Marks as a Vega-Lite specification.
+"""A chart's Altair specification: its axes, and one layer for each kind of mark.
 
-Marks of a kind share one layer, and their looks travel with their data. So while the axes stay
-put, a redraw changes the data alone, which the browser does several times faster.
+The marks and their looks travel as data. So a specification is built once for each pair of axes,
+and the browser redraws new marks without rebuilding the chart.
 """
 
 import json
-from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
+import altair as alt
 
-from .axis import Axis
-from .theme import FAINT, INK, PLAIN
+from .axis import POINTS, Axis
+from .colours import FAINT, INK, PLAIN
+from .mark_tables import BEFORE_ANY, KINDS
 
-Mark = Mapping[str, NDArray[Any]]
-KINDS = ("area", "rect", "line", "point", "text")  # From the back to the front.
-
-# Looks are expressions, not encodings: Vega would redraw a line with a new encoding on top.
-_EVERY_MARK = {
-    "aria": False,
-    "color": {"expr": "datum.colour"},
-    "opacity": {"expr": "datum.opacity"},
-    "tooltip": {"expr": "datum.tip || (datum.datum && datum.datum.tip)"},
-}
-_LOOKS: dict[str, dict[str, Any]] = {
-    "area": {"clip": True},
-    "rect": {"clip": True},
-    "line": {
-        "clip": True,
-        "strokeJoin": "round",
-        "strokeWidth": {"expr": "datum.size"},
-        "strokeDash": {"expr": "split(datum.dash, ' ')"},
-    },
-    "point": {"filled": True, "size": {"expr": "datum.size"}, "shape": {"expr": "datum.shape"}},
-    "text": {
-        "fontWeight": 600,
-        "align": {"expr": "datum.align"},
-        "dx": {"expr": "datum.dx"},
-        "dy": {"expr": "datum.dy"},
-        "aria": {"expr": "!!datum.tip"},
-        "tooltip": None,
-    },
-}
-_WORDS = {"colour", "tip", "dash", "shape", "text", "align"}
-_FIELDS = {
-    "area": {"y2": "y2", "detail": "series"},
+FONT_SIZE = 13
+CHANNELS = {
+    "area": {"y2": "y2", "detail": "series:N"},
     "rect": {"x2": "x2", "y2": "y2"},
-    "line": {"detail": "series"},
+    "line": {"detail": "series:N"},
     "point": {},
-    "text": {"text": "text", "description": "tip"},
+    "text": {"text": "text:N", "description": "tip:N"},
 }
 
 
-def specification(
-    marks: Mapping[str, Sequence[Mark]], x: Axis, y: Axis, height: int, font_size: float
-) -> dict[str, Any]:
-    kinds = [kind for kind in KINDS if marks.get(kind)]
-    axes = {"x": _position("x", x, font_size), "y": _position("y", y, font_size)}
+class Canvas(NamedTuple):
+    """All that stays fixed across a chart's frames."""
+
+    x: Axis
+    y: Axis
+    height: int
+    margin: int
+
+
+def altair_chart(canvas: Canvas, zoom: float = 1) -> alt.LayerChart:
+    """Its layers read the datasets that `mark_tables` makes, and show one `frame` of them."""
+    font = FONT_SIZE * zoom
+    axes = {
+        "x": alt.X("x:Q", scale=_scale(canvas.x), axis=_axis(canvas.x, font, along=True)),
+        "y": alt.Y("y:Q", scale=_scale(canvas.y), axis=_axis(canvas.y, font, along=False)),
+    }
     layers = [
-        {
-            "data": {"name": kind},
-            "mark": {"type": kind, "fontSize": font_size} | _EVERY_MARK | _LOOKS[kind],
-            "encoding": axes | {name: {"field": field} for name, field in _FIELDS[kind].items()},
-        }
-        for kind in kinds
+        alt.Chart(alt.NamedData(kind), mark=alt.MarkDef(kind, **_looks(kind, zoom)))
+        .encode(**axes, **CHANNELS[kind])  # type: ignore[arg-type]
+        .transform_filter("datum.first <= frame && frame <= datum.last")
+        for kind in KINDS
     ]
-    return {
-        "height": height,
-        "autosize": {"type": "fit", "contains": "padding"},
-        "padding": {"left": 2, "right": 8, "top": 6, "bottom": 2},
-        "layer": layers,
-        "datasets": {kind: _table(marks[kind]) for kind in kinds},
+    # Fixed margins keep the axes still while labels move.
+    padding = {
+        "left": zoom * (56 if canvas.y.title else 14),
+        "right": zoom * canvas.margin,
+        "top": zoom * 22,
+        "bottom": zoom * (44 if canvas.x.title else 6),
     }
+    return alt.LayerChart(
+        layer=layers,
+        height=canvas.height,
+        padding=padding,
+        autosize=alt.AutoSizeParams(type="none", contains="padding"),
+    ).add_params(alt.param("frame", value=BEFORE_ANY))
 
 
-def _table(marks: Sequence[Mark]) -> pa.Table:
-    columns = {}
-    for name in marks[0]:
-        if name in _WORDS:
-            columns[name] = pa.array(
-                [text for mark in marks for text in mark[name].tolist()], pa.string()
-            )
-            continue
-        values = np.concatenate([mark[name] for mark in marks], dtype=float)
-        if name == "series":  # Vega draws a new number on top, so leave none unused.
-            values = np.unique(values, return_inverse=True)[1].astype(float)
-        columns[name] = pa.array(values, mask=~np.isfinite(values))
-    return pa.table(columns)
+@lru_cache(maxsize=256)
+def specification(canvas: Canvas, zoom: float = 1, scene: str = "") -> dict[str, Any]:
+    """The chart as Vega-Lite, which follows the browser's frame events for this scene."""
+    spec = altair_chart(canvas, zoom).to_dict(validate=False)
+    if scene:  # Vega-Lite passes this on to Vega, although its schema does not list it.
+        update = f"event.detail.scene == {json.dumps(scene)} ? event.detail.frame : frame"
+        spec["params"][0]["on"] = [{"events": "window:frame", "update": update}]
+    return spec
 
 
-def _position(field: str, axis: Axis, font_size: float) -> dict[str, Any]:
-    along = field == "x"
-    drawn = {
-        "title": axis.title,
-        "titleColor": INK,
-        "titleFontSize": font_size,
-        "titlePadding": 6,
-        "labelColor": INK,
-        "labelFontSize": font_size,
-        "labelPadding": font_size - 10,
-        "labelBaseline": "top" if along else "middle",
-        "labelFlush": False,
-        "labelOverlap": True,
-        "labelSeparation": 4,
-        "grid": not along,
-        "gridColor": FAINT,
-        "ticks": along,
-        "tickColor": PLAIN,
-        "tickCount": 6,
-        "domain": along,
-        "domainColor": PLAIN,
+def _looks(kind: str, zoom: float) -> dict[str, Any]:
+    """Expressions, and not encodings: Vega would redraw a line with a new encoding on top."""
+    own = {
+        "line": {"strokeWidth": f"datum.size * {zoom}", "strokeDash": "split(datum.style, ' ')"},
+        "point": {"size": f"datum.size * {zoom**2}", "shape": "datum.style"},
+        "text": {
+            "fontSize": f"datum.size * {FONT_SIZE * zoom}",
+            "align": "datum.style",
+            "dx": f"datum.dx * {zoom}",
+            "dy": f"datum.dy * {zoom}",
+            "aria": "!!datum.tip",
+        },
     }
-    return {
-        "field": field,
-        "type": "quantitative",
-        "scale": {"domain": [float(axis.low), float(axis.high)], "nice": False, "zero": False},
-        "axis": drawn | _labels(axis) if axis.title else None,
-    }
+    expressions = {"color": "datum.colour", "opacity": "datum.opacity"} | own.get(kind, {})
+    fixed: dict[str, Any] = {"fontWeight": 600}
+    if kind != "text":
+        expressions["tooltip"] = "datum.tip || (datum.datum && datum.datum.tip)"
+        fixed = {"aria": False, "filled": kind != "line", "strokeJoin": "round"}
+        fixed["clip"] = kind != "point"
+    return fixed | {name: alt.ExprRef(expression) for name, expression in expressions.items()}
+
+
+def _scale(axis: Axis) -> alt.Scale:
+    return alt.Scale(domain=[axis.low, axis.high], nice=False, zero=False)
+
+
+def _axis(axis: Axis, font: float, *, along: bool) -> alt.Axis | None:
+    if not axis.title:
+        return None
+    return alt.Axis(
+        title=axis.title,
+        titleColor=INK,
+        titleFontSize=font,
+        titleFontWeight=400,
+        titlePadding=6,
+        labelColor=INK,
+        labelFontSize=font,
+        labelPadding=font - 10,
+        labelFlush=False,
+        labelOverlap=True,
+        labelSeparation=4,
+        grid=not along,
+        gridColor=FAINT,
+        ticks=along,
+        tickColor=PLAIN,
+        tickCount=2 * len(axis.ticks) or 6,
+        domain=along,
+        domainColor=PLAIN,
+        **_labels(axis),
+    )
 
 
 def _labels(axis: Axis) -> dict[str, Any]:
     if axis.ticks:
-        places, names = [float(place) for place in axis.ticks], list(axis.ticks.values())
+        places, names = [float(place) for place, _ in axis.ticks], [name for _, name in axis.ticks]
         label = f"{json.dumps(names)}[indexof({json.dumps(places)}, datum.value)]"
-        return {"values": places, "labelExpr": label, "tickCount": len(places) * 2}
-    if axis.format == "points":
+        return {"values": places, "labelExpr": label}
+    if axis.format == POINTS:
         label = "datum.value == 0 ? '0' : replace(datum.label, '%', '')"
         return {"format": "+.3~p", "labelExpr": label}
     if axis.format.startswith("+"):

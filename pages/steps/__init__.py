@@ -1,1 +1,1 @@
-"""The lessons' steps, a file each, so that a class can run them too."""
+"""A folder a lesson, and a file a step: settings in, a scene out. `course.py` has the path."""

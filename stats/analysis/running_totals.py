@@ -95,7 +95,10 @@ def follow_totals(
     looks = options.looks.up_to(decided, so_far)
     analysis = analyse_summaries({METRIC: at_each_look[decided]}, replace(options, looks=looks))
     skipped = count - len(followed.looks)
-    note = f"{skipped:,} of {count:,} looks were skipped: they add no users, or follow the planned end."
+    note = (
+        f"{skipped:,} of {count:,} looks were skipped: they add no users, or follow the planned "
+        "end."
+    )
     return Series(
         followed.looks,
         so_far[followed.looks],

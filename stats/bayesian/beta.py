@@ -34,6 +34,10 @@ class Beta(NamedTuple):
     def mean(self) -> float:
         return self.yes / (self.yes + self.no)
 
+    @property
+    def variance(self) -> float:
+        return self.mean * (1 - self.mean) / (self.yes + self.no + 1)
+
     def quantile(self, share: ArrayLike) -> Floats:
         return betaincinv(*self, share)
 
@@ -50,6 +54,13 @@ class Beta(NamedTuple):
         """The mean and variance of the rate's logarithm."""
         total = self.yes + self.no
         return digamma(self.yes) - digamma(total), zeta(2, self.yes) - zeta(2, total)
+
+
+def gap_density(a: Beta, b: Beta, gap: Floats) -> Floats:
+    """The density of B's rate minus A's, averaged over whichever belief is the sharper."""
+    if a.variance <= b.variance:
+        return b.density(a.quantile(QUANTILES) + gap[..., None]) @ WEIGHTS
+    return gap_density(b, a, -gap)
 
 
 def beta_posterior(

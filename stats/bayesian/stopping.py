@@ -3,11 +3,16 @@
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
-from ..inputs import Floats, finite, fraction, positive
+from ..inputs import Floats, Number, finite, fraction, positive
 from ..sequential.boundaries import Boundary, schedule
 from .textbook import expected_loss
+
+
+def chance_at(z: Number) -> Number:
+    """Under a flat prior, the chance that B is better."""
+    return ndtr(z)
 
 
 def line_for_chance(chance: float) -> float:

@@ -15,13 +15,15 @@ from .crossing import walk
 class Characteristics(Result):
     """`upper` and `lower` hold each look's chance of a first crossing.
 
-    `power` sums the upper line's. `winning_estimate` is the average drift that those tests report.
+    `power` sums the upper line's. `winning_estimate` is the average drift that those tests report,
+    and `overstatement` is the share by which that exceeds the true drift.
     """
 
     power: float
     crossed_lower: float
     expected_information: float
     winning_estimate: float
+    overstatement: float
     upper: Floats = field(repr=False)
     lower: Floats = field(repr=False)
 
@@ -50,6 +52,7 @@ def operating_characteristics(boundary: Boundary, drift: float) -> Characteristi
         crossed_lower=min(float(lower.sum()), 1.0),
         expected_information=float(times[-1] - (upper + lower) @ (times[-1] - times)),
         winning_estimate=estimates / power if power else np.nan,
+        overstatement=estimates / power / drift - 1 if power and drift else np.nan,
         upper=upper,
         lower=lower,
     )

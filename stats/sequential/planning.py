@@ -97,6 +97,10 @@ class Design:
             raise StatsError(f"{users:,.0f} users are too few to find any change in this rate.")
         return brentq(surplus, 0, largest, xtol=1e-14)
 
+    def lift_se(self, users: float) -> float:
+        """The standard error of a small lift, with this many users."""
+        return math.sqrt(self._variance(0) / users) / abs(self.baseline)
+
     def with_looks_every(self, users: float, mde: float) -> "Design":
         """The same design, with as many looks of this many new users as it needs."""
         positive(users, "The users between looks")

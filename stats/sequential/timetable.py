@@ -63,9 +63,3 @@ class Timetable:
         if design.sd is not None:
             return smaller_arm < SMALL_ARM
         return smaller_arm * min(design.baseline, 1 - design.baseline) < FEWEST_EVENTS
-
-    def with_design(self, design: Design) -> "Timetable":
-        """The same lift, under a simpler design: its looks are these, or only one."""
-        every = self.look_weeks[0] if design.looks > 1 else 0
-        weeks = design.looks * every or math.ceil(design.users(self.mde) / self.weekly)
-        return replace(self, design=design, weeks=weeks)

@@ -73,7 +73,7 @@ def performance(estimates: Estimate, truth: float) -> Performance:
         bias=mean - truth,
         bias_margin=1.96 * spread / len(estimates.value) ** 0.5,
         spread=spread,
-        coverage=Rate.of((estimates.low <= truth) & (truth <= estimates.high)),
+        coverage=Rate.of(estimates.covers(truth)),
         power=Rate.of(estimates.low > 0 if truth >= 0 else estimates.high < 0),
     )
 
@@ -98,3 +98,9 @@ def redraw(
     """
     drawn = np.random.default_rng(rng).poisson(size * users / users.sum(), (reruns, len(users)))
     return Moments.of_counted(rows, drawn)
+
+
+def normal_reruns(truth: float, se: float, reruns: int, *, rng: Seed = None) -> Estimate:
+    """The estimates of large tests. A seed fixes their luck, whatever the truth or the size."""
+    luck = np.random.default_rng(rng).standard_normal(reruns)
+    return Estimate.normal(truth + se * luck, se)

@@ -4,9 +4,11 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import bdtrc
 
 from ..cuped.covariates import Covariates
 from ..display import Records, Result
@@ -23,6 +25,13 @@ class Audit(Result):
 
     pvalues: Floats
     false_alarms: Rate
+
+    def verdict(self, alpha: float = 0.05) -> Literal["broken", "doubtful", "sound", "cautious"]:
+        """A binomial test of the false alarms. Chance calls a sound analysis broken once in 1,000."""
+        rate = self.false_alarms
+        if bdtrc(round(rate.value * rate.trials) - 1, rate.trials, alpha) < 0.001:
+            return "broken"
+        return "doubtful" if rate.low > alpha else "cautious" if rate.high < alpha else "sound"
 
     def _tables(self) -> list[Records]:
         return [[{"share of deals": "false alarms"} | self.false_alarms.to_dicts()[0]]]

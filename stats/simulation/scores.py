@@ -18,6 +18,16 @@ class Score:
     days: Number
     claimed: Number
     gained: Number
+    shipped: Number
+
+    def net(self, cost: Number) -> Number:
+        """The true gain, minus a cost for each shipped change."""
+        return self.gained - cost * self.shipped
+
+
+def break_even_cost(lax: Score, strict: Score) -> float:
+    """The cost of shipping at which two rules gain the same on average."""
+    return float((lax.gained - strict.gained).mean() / (lax.shipped - strict.shipped).mean())
 
 
 def follow_rule(z: Floats, line: Floats) -> tuple[Flags, NDArray[np.intp]]:
@@ -37,5 +47,6 @@ def score_decisions(
         days,
         shipped * reported,
         shipped * truth,
+        shipped,
     )
     return Score(*(each.sum(axis=-1) for each in totals))

@@ -57,7 +57,7 @@ def settle(page):
     """Wait until the script has finished and every chart is drawn, twice in a row."""
     for _ in range(2):
         page.wait_for_timeout(120)
-        page.wait_for_function(SETTLED, timeout=60_000)
+        page.wait_for_function(SETTLED, timeout=30_000)
 
 
 def visit(page, url):
@@ -105,5 +105,5 @@ def enter(page, label, value):
 
 def upload(page, *files):
     page.locator("input[type=file]").set_input_files(files)
-    page.get_by_text("In use:").or_(page.locator(".said.failed")).first.wait_for(timeout=60_000)
+    page.get_by_text("In use:").or_(page.locator(".said.failed")).first.wait_for(timeout=30_000)
     settle(page)

@@ -4,11 +4,11 @@ import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+from pages.steps.analyse.ending import ONLY_LOOK, PLANNED
 from pytest import approx
 
 import data
 import stats
-from pages.steps.analyse.ending import ONLY_LOOK, PLANNED
 from tests.browser.driver import click, enter, pick, picture, serve, text, upload, visit
 
 ARMS = ["NA", "$5 off *now* :red[x] <b>"]

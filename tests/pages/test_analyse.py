@@ -4,12 +4,12 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from pages.steps.analyse import ending, visitor
+from pages.steps.analyse.visitor import Visitor
 
 import data
 import stats
 from pages.parts import report, spreadsheet, verdicts
-from pages.steps.analyse import ending, visitor
-from pages.steps.analyse.visitor import Visitor
 from tests.pages.harness import open_page, sentences
 
 

@@ -1,11 +1,11 @@
 import re
 from pathlib import Path
 
+from pages.steps.class_plan import SLOTS
 from pytest import approx
 
 from data import game
 from pages.parts.terms import TERMS
-from pages.steps.class_plan import SLOTS
 from pages.steps.practice import debrief
 from pages.steps.practice.exercise_bank import EXERCISES
 from pages.steps.practice.game import Play

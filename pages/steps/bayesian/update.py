@@ -1,132 +1,131 @@
 """Prior, data and posterior of checkout_v2's lift in conversion."""
 
 import math
-
-import numpy as np
+from dataclasses import dataclass
 
 import stats
-from pages.parts import checkout_results, controls, formats, lesson, plots, presenter, show
+from pages.parts import formats, plots
 from pages.parts.axis import LIFT, Axis
-from pages.parts.chart import SAMPLES
-from pages.parts.show import Headline
-from pages.parts.theme import ADJUSTED, BELIEF, PLAIN
+from pages.parts.chart import SAMPLES, Chart
+from pages.parts.colours import ADJUSTED, BELIEF, PLAIN
+from pages.parts.scene import Headline, Hood, Scene, Step
+from pages.parts.settings import Scale, Switch, setting
+from stats.bayesian.textbook import normal_update
 
-PRIORS = {"0.25%": 0.0025, "0.5%": 0.005, "1%": 0.01, "2%": 0.02, "5%": 0.05, "Flat": math.inf}
+from .. import checkout_results
+from .seen import SEEN, lift_code
+
+# A link holds the prior's SD. The label gives twice that, which holds 95% of the prior.
+SDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.75, 1, 1.25, 1.5, 2, 2.5, 3, 5)
+PRIOR = Scale(
+    "Before the test, the lift is probably within",
+    "prior",
+    {f"{sd:g}%": sd / 100 for sd in SDS} | {"Flat": math.inf},
+    {f"{sd:g}%": f"±{2 * sd:g}%" for sd in SDS} | {"Flat": "any range (flat)"},
+)
 
 
-def seen_slider() -> int:
-    return controls.slider(
-        "Share of checkout_v2's users seen", "seen", 5, 100, 100, 5, style="%d%%"
+@dataclass(frozen=True)
+class Settings:
+    prior_sd: float = setting(0.01, PRIOR)
+    seen: int = setting(100, SEEN)
+    adjusted: bool = setting(False, Switch("Use the CUPED estimate", "cuped", term="CUPED"))
+
+
+def scene(settings: Settings) -> Scene:
+    lift = checkout_results.result("converted", settings.adjusted, settings.seen).require_lift()
+    posterior = stats.normal_posterior(lift.value, lift.se, prior_sd=settings.prior_sd)
+    pull = (
+        "A flat prior leaves that as it is."
+        if math.isinf(settings.prior_sd)
+        else (
+            f"The prior pulls that {formats.share(1 - posterior.median / lift.value, 0)} of the "
+            "way to zero. The narrower of the two curves pulls harder."
+        )
     )
-
-
-def draw() -> None:
-    side, stage = lesson.columns()
-    with side:
-        seen = seen_slider()
-        width = controls.scale(
-            "Prior's width (SD): sceptical to flat", "prior", PRIORS, "1%", term="prior"
-        )
-        adjusted = controls.switch("Use the CUPED estimate", "cuped", term="CUPED")
-        controls.try_this(
-            {"Thin data": {"seen": 5, "prior": "1%"}, "No opinion": {"seen": 100, "prior": "Flat"}}
-        )
-    result = checkout_results.plain_and_adjusted(*checkout_results.arms("converted", seen))[
-        adjusted
-    ]
-    lift, users = result.require_lift(), result.users_a + result.users_b
-    posterior = stats.normal_posterior(lift.value, lift.se, prior_sd=width)
-    prior = "flat prior" if math.isinf(width) else f"prior: 0, SD {100 * width:g}%"
-
-    with stage:
-        _chart(posterior, lift, width, adjusted)
-        show.answer(
-            _meaning(posterior, lift, width, users),
+    return Scene(
+        [_chart(posterior, lift, settings)],
+        f"Alone, the data say {formats.lift(lift.value)}. {pull} The prior changes the chance "
+        f"that B is better, but never the p-value ({formats.p(lift.pvalue)}).",
+        [
+            Headline("The posterior's centre", formats.lift(posterior.median), term="posterior"),
             Headline(
                 "Chance that B is better",
                 formats.chance(posterior.chance_b_better),
-                prior,
-                "chance that B is better",
+                term="chance that B is better",
             ),
             Headline(
                 "95% credible interval",
                 formats.interval(posterior.low, posterior.high),
-                f"median {formats.lift(posterior.median)}",
-                "credible interval",
+                term="credible interval",
             ),
-            Headline(
-                "If nothing changed",
-                formats.p(lift.pvalue),
-                "how often a gap this large",
-                "p-value",
-            ),
-        )
-    lesson.under_the_hood(
-        rf"""
-        The posterior's centre is the estimate, shrunk towards the prior's zero. The data's weight is
-        $w = 1 / (1 + \mathrm{{SE}}^2 / \mathrm{{SD}}_{{\text{{prior}}}}^2)$, with SE =
-        {formats.share(lift.se, 3)} and {prior}:
-
-        ${posterior.median / lift.value:.3f} \times {100 * lift.value:.2f}\% = {100 * posterior.median:.2f}\%$,
-        with an SD of $\mathrm{{SE}}\sqrt w$.
-
-        With a flat prior, the chance that B is better is about one minus the one-sided p-value.
-        The users seen are a random share, each with their whole two weeks.
-        """,
-        f"""
-        users = data.checkout_v2().head({users})
-        lift = stats.compare(users.converted, users.group == "B"{", users.pre_visits" if adjusted else ""}).lift
-        print(stats.normal_posterior(lift.value, lift.se, prior_sd=float("{width}")))
-        """,
+        ],
+        lambda: Hood(
+            rf"""
+            The prior is a bell curve on zero, whose SD is half the range that you chose. The data's
+            weight is $w = 1 / (1 + \mathrm{{SE}}^2 / \mathrm{{SD}}^2) =
+            {posterior.median / lift.value:.3f}$, with SE = {formats.share(lift.se, 3)}. The
+            posterior's centre is $w$ times the estimate, and its SD is $\mathrm{{SE}}\sqrt w$.
+            """,
+            f"""
+            {lift_code(settings.seen, settings.adjusted)}
+            print(posterior := stats.normal_posterior(lift.value, lift.se, prior_sd=float("{settings.prior_sd}")))
+            print(f"{{posterior.median:+z.2%}}".replace("+0.00", "0.00"))
+            """,
+            [normal_update],
+        ),
     )
 
 
-def _chart(posterior: stats.Posterior, lift: stats.Estimate, width: float, adjusted: bool) -> None:
-    x = Axis("True lift in conversion", -0.05, 0.07, LIFT)
-    chart, peak = plots.belief(posterior, x)
-    colour, evidence = ADJUSTED if adjusted else PLAIN, stats.normal_posterior(lift.value, lift.se)
+def _chart(posterior: stats.Posterior, lift: stats.Estimate, settings: Settings) -> Chart:
+    reach = max(0.04, round(3 * lift.se, 2))
+    x = Axis("What the true lift in conversion could be", -reach, reach + 0.01, LIFT)
+    chart, peak = plots.belief(
+        posterior, x, "Three bell curves: the prior, the data, and the posterior between them."
+    )
+    colour, evidence = (
+        ADJUSTED if settings.adjusted else PLAIN,
+        stats.normal_posterior(lift.value, lift.se),
+    )
     grid = plots.grid_under(evidence)
-    tip = f"The data alone: {formats.estimate(lift)}"
-    chart.line(grid, evidence.density(grid) / peak, colour, dash="dotted", tip=tip)
-    if math.isinf(width):
+    chart.line(
+        grid,
+        evidence.density(grid) / peak,
+        colour,
+        dash="dotted",
+        tip=f"The data: {formats.estimate(lift)}",
+    )
+    if math.isinf(settings.prior_sd):
         chart.across(0.06, BELIEF, tip="A flat prior")
     else:
-        prior = stats.normal_posterior(0, width)
+        prior = stats.normal_posterior(0, settings.prior_sd)
         grid = plots.grid_under(prior)
         chart.line(grid, prior.density(grid) / peak, BELIEF, dash="dashed", width=2, tip="Prior")
-    chart.label(x.low, 0.75, f"{SAMPLES['dashed']} Prior", BELIEF)
-    chart.label(x.low, 0.75, f"{SAMPLES['dotted']} The data alone", colour, dy=18)
-    better = np.unique(plots.grid_under(posterior).clip(0))
-    chart.area(better, posterior.density(better) / peak, BELIEF, tip="B is better")
-    if not presenter.is_hidden():
-        share = f"Right of 0: {formats.chance(posterior.chance_b_better)}"
-        chart.label(x.high, 0.75, share, BELIEF, align="right")
-    chart.show(
-        "Prior, data and posterior.", f"The posterior centres on {formats.lift(posterior.median)}."
-    )
+    chart.label(x.low, 0.8, f"{SAMPLES['dashed']} Prior", BELIEF)
+    chart.label(x.low, 0.8, f"{SAMPLES['dotted']} The data alone", colour, dy=18)
+    return chart
 
 
-def _meaning(posterior: stats.Posterior, lift: stats.Estimate, width: float, users: int) -> str:
-    pull = (
-        "A flat prior leaves that as it is."
-        if math.isinf(width)
-        else (
-            f"The prior pulls that {formats.share(1 - posterior.median / lift.value, 0)} of the "
-            f"way to zero, to {formats.lift(posterior.median)}."
-        )
-    )
-    return (
-        f"On their own, {users:,} users say {formats.lift(lift.value)}. {pull} The chance answers "
-        "“given this prior and these data, is B better?” The p-value answers “if nothing "
-        "changed, how often would a gap be this large?”"
-    )
-
-
-STEP = lesson.Step(
+STEP = Step(
+    "bayesian",
     "Prior to posterior",
-    "What is the chance that B is better?",
-    "The **prior** is what you believed about the lift before the test. The data update it into "
-    "the **posterior**. Most changes do little, so a sceptical prior is narrow and sits on zero.",
-    draw,
-    ["Bayesian", "prior", "posterior", "credible interval"],
+    "What if we know that most changes do little?",
+    """
+    A flat [[prior]] finds +50% as likely as +1%. Experience says otherwise, and the prior can say
+    so.
+
+    **To choose a prior,** list the lifts of your past tests, losers included. Take the range around
+    zero that holds about 95% of them. Do this before you see the new result.
+
+    The [[posterior]] lies between the prior and the data. This pulls a lucky, large estimate back
+    towards zero.
+    """,
+    Settings(),
+    scene,
+    live="prior_sd",
+    presets={
+        "Few users": {"seen": 5, "prior_sd": 0.01},
+        "No opinion": {"seen": 100, "prior_sd": math.inf},
+    },
+    playground=True,
 )

@@ -1,91 +1,113 @@
 """The gain from CUPED, counted in days."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
 import stats
-from pages.parts import checkout_results, controls, formats, lesson, presenter, show
+from pages.parts import formats
 from pages.parts.axis import PERCENT, Axis
 from pages.parts.chart import Chart
-from pages.parts.checkout_results import DAYS
-from pages.parts.show import Headline
-from pages.parts.theme import ADJUSTED, PLAIN
+from pages.parts.colours import ADJUSTED, PLAIN
+from pages.parts.scene import Headline, Hood, Scene, Step
+from pages.parts.settings import setting
+
+from .. import checkout_results
+from ..checkout_results import DAYS, METRIC
+
+
+@dataclass(frozen=True)
+class Settings:
+    day: int = setting(DAYS[-1], checkout_results.DAY)
+    metric: str = setting("orders", METRIC)
 
 
 def half_widths(metric: str, adjusted: bool) -> NDArray[np.float64]:
-    lift = checkout_results.replay(metric, adjusted).require_lift()
-    return (lift.high - lift.low) / 2
+    return checkout_results.replay(metric, adjusted).require_lift().half_width
 
 
-def day_cuped_catches_up(metric: str) -> float:
+def scene(settings: Settings) -> Scene:
+    metric, day = settings.metric, settings.day
+    plain, adjusted = half_widths(metric, False), half_widths(metric, True)
+    caught_up = stats.day_of_same_width(adjusted, plain[-1]) or DAYS[-1]
+    chart = Chart(
+        "Both intervals get shorter day by day, and CUPED's is the shorter.",
+        Axis.counting("Day of the test", 1, 14, DAYS),
+        Axis("The lift's interval reaches ±", 0, plain[0] * 1.05, PERCENT),
+        margin=64,
+    )
+    chart.across(plain[-1], tip="The plain interval on day 14")
+    chart.label(1.1, plain[-1], "Goal: plain, on day 14", dy=12)
+    for name, widths, colour, dy in (("Plain", plain, PLAIN, -9), ("CUPED", adjusted, ADJUSTED, 9)):
+        tips = [
+            f"{name}, day {at}: ± {formats.share(width, 2)}" for at, width in enumerate(widths, 1)
+        ]
+        chart.line(DAYS[:day], widths[:day], colour)
+        chart.dots(DAYS[:day], widths[:day], colour, size=40, tip=tips[:day])
+        chart.label(day, widths[day - 1], name, colour, dx=8, dy=dy)
+    headlines = [
+        Headline(f"Plain, on day {day}", f"± {formats.share(plain[day - 1], 2)}"),
+        Headline(f"CUPED, on day {day}", f"± {formats.share(adjusted[day - 1], 2)}"),
+    ]
+    meaning = "Both intervals get shorter as the days pass. CUPED has not reached the goal yet."
+    if day >= caught_up:
+        with chart.answer():
+            chart.upright(caught_up, ADJUSTED, dash="dotted", text=f"Day {caught_up:.1f}")
+        headlines.append(Headline("Days saved", f"{DAYS[-1] - caught_up:.1f}", "of 14"))
+        meaning = _meaning(metric, caught_up)
+    chart.describe(meaning)
+    return Scene([chart], meaning, headlines, lambda: _hood(settings))
+
+
+def _meaning(metric: str, day: float) -> str:
+    advice = (
+        "You can plan for this gain: a shorter test, or a smaller MDE."
+        if DAYS[-1] - day >= 2
+        else "That is too little to shorten the test, so take it as a more precise answer."
+    )
+    name = METRIC.show(metric).lower()
     return (
-        stats.day_of_same_width(half_widths(metric, True), half_widths(metric, False)[-1])
-        or DAYS[-1]
+        f"For {name}, CUPED is as precise after {day:.1f} days as the plain test is after 14. "
+        f"{advice}"
     )
 
 
-def draw() -> None:
-    side, stage = lesson.columns()
-    with side:
-        metric = controls.choice("Metric", "metric", checkout_results.METRICS, term="conversion")
-        controls.try_this({"A metric that is harder to predict": {"metric": "Conversion"}})
-    plain, adjusted = half_widths(metric, False), half_widths(metric, True)
-    day = day_cuped_catches_up(metric)
-    saved = DAYS[-1] - day
-
-    with stage:
-        x = Axis("Day of the test", 1, 14, ticks={day: str(day) for day in DAYS})
-        chart = Chart(x, Axis("Interval of the lift, ±", 0, plain[0] * 1.05, PERCENT))
-        chart.across(plain[-1], tip="The plain test's final width")
-        chart.label(1.1, plain[-1], "Plain width on day 14", dy=11)
-        for name, widths, colour in (("Plain", plain, PLAIN), ("CUPED", adjusted, ADJUSTED)):
-            chart.line(DAYS, widths, colour)
-            tips = [
-                f"{name}, day {at}: ± {formats.share(width, 2)}"
-                for at, width in enumerate(widths, 1)
-            ]
-            chart.dots(DAYS, widths, colour, size=35, tip=tips)
-        chart.name_lines([(plain[-1], "Plain", PLAIN), (adjusted[-1], "CUPED", ADJUSTED)])
-        if not presenter.is_hidden():
-            chart.upright(day, ADJUSTED, dash="dotted", text=f"Day {day:.1f}")
-        chart.show(
-            "Both intervals narrow by the day.",
-            f"CUPED reaches the plain final width on day {day:.1f}.",
-        )
-        advice = (
-            "Plan that gain in from the start, as fewer users or a smaller effect to find."
-            if saved >= 2
-            else (
-                "That is too little to shorten a test that runs in whole weeks, so take it as a "
-                "sharper answer."
-            )
-        )
-        show.answer(
-            f"For {checkout_results.METRIC_NAMES[metric]}, CUPED is as precise after {day:.1f} "
-            f"days as the plain test is after 14. {advice}",
-            Headline("Days saved", f"{saved:.1f}", "of 14"),
-            Headline("Narrower on day 14 by", formats.share(1 - adjusted[-1] / plain[-1])),
-        )
-    lesson.under_the_hood(
-        f"""
+def _hood(settings: Settings) -> Hood:
+    return Hood(
+        """
         Each day counts the users who had joined by then, with what they had ordered by then, and
-        fits θ afresh. The plain interval ends at ± {formats.share(plain[-1], 2)}. CUPED's passes that
-        between days {int(day)} and {int(day) + 1}, and we read between the two.
+        fits θ again. The day on which CUPED reaches the goal is read between two whole days.
+
+        If users arrived at a steady rate, the days saved would be 14 × the variance cut. In
+        checkout_v2, fewer new users arrive each day. So the last days add little, and CUPED saves
+        more of them.
         """,
         f"""
         days = [data.checkout.as_of(day) for day in range(1, 15)]
-        plain = stats.replay((d.treated, d.{metric}) for d in days).lift
-        cuped = stats.replay((d.treated, d.{metric}, d.pre_visits) for d in days).lift
-        print(stats.day_of_same_width(cuped.high - cuped.low, (plain.high - plain.low)[-1]))
+        plain = stats.replay((d.treated, d.{settings.metric}) for d in days).lift
+        cuped = stats.replay((d.treated, d.{settings.metric}, d.pre_visits) for d in days).lift
+        print(stats.day_of_same_width(cuped.half_width, plain.half_width[-1]))
+        print(f"{{cuped.half_width[{settings.day - 1}]:.2%}}")
         """,
     )
 
 
-STEP = lesson.Step(
+STEP = Step(
+    "cuped",
     "Days saved",
     "How many days is that worth?",
-    "A narrower interval can be spent as time. Replay the test day by day, and see when CUPED "
-    "becomes as sure as the plain test is at its end.",
-    draw,
-    ["confidence interval"],
+    """
+    A test gets more precise each day, as more users arrive. With less noise, it gets to the same
+    precision sooner.
+
+    The dashed line is the goal: the length of the plain interval after all 14 days. Play the days,
+    and see when CUPED gets there.
+    """,
+    Settings(),
+    scene,
+    live="day",
+    play=True,
+    opening=lambda: {"day": 3},
+    guess="On which day will CUPED reach the goal?",
 )

@@ -1,75 +1,93 @@
 """Catch a broken analysis by running it where there is no effect."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import stats
 from data import scenarios
-from pages.parts import audit_view, controls, lesson
+from pages.parts import audit_view
+from pages.parts.cache import shared
+from pages.parts.scene import Hood, Scene, Step
+from pages.parts.settings import Choice, Seed, setting
 from stats import mistakes
 
-from . import lab
+# Enough that even the smaller of two p-values, at about 8%, is plainly broken.
+SHUFFLES = 4000
+OWN_MEAN, SMALLER_P = "Each arm on its own mean", "The smaller of two p-values"
+LABELS = {"A θ for each arm": "A θ for each group", OWN_MEAN: "Each group on its own mean"}
 
-SOUND = "This analysis is sound."
-ANALYSES: dict[str, tuple[Callable[..., stats.Comparison], str, str]] = {
-    "CUPED": (stats.compare_moments, "stats.compare_moments", SOUND),
-    "Plain": (
-        partial(stats.compare_moments, theta=0),
-        "partial(stats.compare_moments, theta=0)",
-        SOUND,
+
+class Analysis(NamedTuple):
+    run: Callable[..., stats.Comparison]
+    code: str
+    fault: str = ""
+
+
+ANALYSES = {
+    "CUPED": Analysis(stats.compare_moments, "stats.compare_moments"),
+    "Plain": Analysis(
+        partial(stats.compare_moments, theta=0), "partial(stats.compare_moments, theta=0)"
     ),
-    "A θ for each arm": (
-        partial(stats.compare_moments, per_arm=True),
-        "partial(stats.compare_moments, per_arm=True)",
-        SOUND,
+    "A θ for each arm": Analysis(
+        partial(stats.compare_moments, per_arm=True), "partial(stats.compare_moments, per_arm=True)"
     ),
-    "Each arm on its own mean": (
+    OWN_MEAN: Analysis(
         mistakes.centre_each_arm,
-        "mistakes.centre_each_arm",
-        "Centring each arm on its own mean leaves the plain estimate, inside CUPED's narrower "
-        "interval.",
+        "stats.mistakes.centre_each_arm",
+        "Using each group's own mean leaves the plain estimate, inside CUPED's shorter interval.",
     ),
-    "The smaller of two p-values": (
+    SMALLER_P: Analysis(
         mistakes.keep_the_smaller_p,
-        "mistakes.keep_the_smaller_p",
-        "Plain and CUPED are each sound, but keeping the better gives noise two chances.",
+        "stats.mistakes.keep_the_smaller_p",
+        "Plain and CUPED are each sound, but keeping the better one gives chance two tries.",
     ),
 }
 
 
-@lesson.shared
+@dataclass(frozen=True)
+class Settings:
+    analysis: str = setting(
+        "CUPED", Choice("Analysis", "analysis", {name: name for name in ANALYSES}, LABELS)
+    )
+    seed: int = setting(1, Seed())
+
+
+@shared(most=64)
 def audit(name: str, seed: int) -> stats.Audit:
-    return stats.aa_audit(*scenarios.audit_users(seed), analysis=ANALYSES[name][0], rng=seed)
+    users = scenarios.audit_users(seed)
+    return stats.aa_audit(*users, analysis=ANALYSES[name].run, shuffles=SHUFFLES, rng=seed)
 
 
-def draw() -> None:
-    side, stage = lesson.columns()
-    with side:
-        name = controls.choice("Analysis", "analysis", {name: name for name in ANALYSES})
-        seed = lab.noise({"A one-line bug": {"analysis": "Each arm on its own mean"}})
-    _, code, diagnosis = ANALYSES[name]
-    with stage:
-        audit_view.draw(audit(name, seed), diagnosis=diagnosis)
-    lesson.under_the_hood(
-        "1,000 simulated users with rho 0.7 are dealt to two arms 1,000 times. With no effect, a "
-        "sound p-value is as likely to land in any bar, so 5% fall under 0.05. An audit has no "
-        "real effect, so it also misses faults that only appear with one.",
+def scene(settings: Settings) -> Scene:
+    analysis = ANALYSES[settings.analysis]
+    hood = Hood(
+        f"1,000 simulated users with a ρ of 0.7 are dealt to two groups {SHUFFLES:,} times. With "
+        "no effect, a sound p-value is as likely to land in any bar. An audit cannot find a bad "
+        "split, a covariate from after the coin, or a fault that appears only with a real effect.",
         f"""
         from functools import partial
 
-        from abplayground.stats import mistakes
-
-        users = data.scenarios.audit_users({seed})
-        print(stats.aa_audit(*users, analysis={code}, rng={seed}).false_alarms)
+        users = data.scenarios.audit_users({settings.seed})
+        audit = stats.aa_audit(*users, analysis={analysis.code}, shuffles={SHUFFLES}, rng={settings.seed})
+        print(f"{{audit.false_alarms.value:.1%}}")
         """,
     )
+    result = audit_view.scene(audit(settings.analysis, settings.seed), diagnosis=analysis.fault)
+    return replace(result, hood=lambda: hood)
 
 
-STEP = lesson.Step(
+STEP = Step(
+    "pitfalls",
     "A/A audit",
     "Would you notice if your analysis were broken?",
-    "Deal the same users to two arms at random, again and again. No effect can exist, so only 5% "
-    "of these **A/A tests** should raise an alarm.",
-    draw,
-    ["A/A test", "A/A audit", "false alarm"],
+    """
+    Put the same users into two random groups, again and again. There can be no real effect, so only
+    5% of these [[A/A tests|A/A test]] should have p under 0.05. This is an [[A/A audit]].
+
+    Two of these five analyses are broken. Find them.
+    """,
+    Settings(),
+    scene,
 )

@@ -2,18 +2,28 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 import stats
 from data import scenarios
-from pages.parts import controls, formats, lesson, plots, presenter, show
+from pages.parts import formats
 from pages.parts.axis import LIFT, Axis
+from pages.parts.chart import Chart
 from pages.parts.formats import Format
 from pages.parts.plots import Row
+from pages.parts.scene import Hood, Scene, Table
 
 Scores = Mapping[str, stats.Performance]
+HEIGHT, DRAWN = 330, 15
+PRECISION, VALIDITY = "This costs precision, not validity.", "This costs validity."
+HOW_TO_READ = (
+    "The table scores 500 [[reruns|rerun]]. [[Bias|bias]] is how far their average is from the "
+    "truth. [[Spread|spread]] is how much they vary. [[Coverage|coverage]] is the share of "
+    "intervals that contain the truth, and should be near 95%."
+)
 
 
 @dataclass(frozen=True)
@@ -21,7 +31,7 @@ class Reruns:
     rows: list[Row]
     truth: float
 
-    @property
+    @cached_property
     def scores(self) -> Scores:
         return {row.name: stats.performance(row.estimate, self.truth) for row in self.rows}
 
@@ -38,60 +48,46 @@ def effect(*columns: NDArray[np.float64]) -> stats.Estimate:
 def against(score: stats.Performance, other: stats.Performance) -> str:
     """One analysis's spread, in words, against another's."""
     gap = score.spread / other.spread - 1
-    return (
-        "about the same"
-        if abs(gap) < 0.02
-        else f"{formats.share(abs(gap), 0)} {'smaller' if gap < 0 else 'larger'}"
-    )
+    if abs(gap) < 0.02:
+        return "about the same"
+    return f"{formats.share(abs(gap), 0)} {'smaller' if gap < 0 else 'larger'}"
 
 
-def noise(settings: Mapping[str, Mapping[str, object]]) -> int:
-    """The controls that every lab ends with. Returns the seed."""
-    controls.fresh_noise()
-    controls.try_this(settings)
-    with controls.more():
-        return controls.seed()
+def axis(low: float, high: float, title: str = "The lift that each rerun estimates") -> Axis:
+    return Axis(title, low, high, LIFT)
 
 
-def present(
+def scene(
     reruns: Reruns,
-    costs: str,
-    meaning: Callable[[Scores], str],
-    *,
-    x: Axis | None = None,
+    chart: Chart,
+    lead: str,
+    meaning: str,
+    hood: Callable[[], Hood],
     style: Format = formats.lift,
-) -> None:
-    scores = reruns.scores
-    plots.spreads(reruns.rows, reruns.truth, x, style=style, height=280)
-    if presenter.revealed():
-        show.table(
-            f"Each analysis over {scenarios.RERUNS} reruns",
-            [f"{scenarios.RERUNS} reruns", "Bias", "Spread", "Coverage"],
-            [
-                (
-                    name,
-                    f"{style(score.bias).removesuffix(' points')} ± {style(score.bias_margin).lstrip('+')}",
-                    style(score.spread).lstrip("+"),
-                    formats.simulated(score.coverage),
-                )
-                for name, score in scores.items()
-            ],
-        )
-        show.say(meaning(scores), lead=costs)
+) -> Scene:
+    def bias(score: stats.Performance) -> str:
+        # With four rows on screen, a narrower margin would often call chance a bias.
+        return style(score.bias) if abs(score.bias) > 1.6 * score.bias_margin else "none seen"
+
+    rows = [
+        (name, bias(score), style(score.spread).lstrip("+"), formats.share(score.coverage.value))
+        for name, score in reruns.scores.items()
+    ]
+    table = Table(
+        f"Each analysis over {scenarios.RERUNS} reruns",
+        ["Analysis", "Bias", "Spread", "Coverage"],
+        rows,
+    )
+    return Scene([chart], meaning, (), hood, lead=lead, table=table)
 
 
-def axis(low: float, high: float) -> Axis:
-    return Axis("Estimated effect in each rerun, as a share of A's true mean", low, high, LIFT)
-
-
-def under_the_hood(
-    text: str, scenario: str, columns: str, call: str = "stats.compare_moments(a, b)"
-) -> None:
-    lesson.under_the_hood(
-        text,
+def hood(text: str, scenario: str, columns: str, call: str = "stats.compare_moments(a, b)") -> Hood:
+    return Hood(
+        f"{text} With {scenarios.RERUNS} reruns, a coverage near 95% is uncertain by 2 points.",
         f"""
         test = data.scenarios.{scenario}
         a, b = (stats.Moments.of(*(test[name][arm] for name in [{columns}])) for arm in (0, 1))
-        print(stats.performance({call}.difference, test.truth))
+        print(score := stats.performance({call}.difference, test.truth))
+        print(f"{{score.coverage.value:.1%}}")
         """,
     )

@@ -1,20 +1,31 @@
 """Users with no past."""
 
+from dataclasses import dataclass
+
 import stats
 from data import scenarios
-from pages.parts import controls, lesson
+from pages.parts import plots
+from pages.parts.cache import shared
+from pages.parts.colours import ADJUSTED
 from pages.parts.plots import Row
-from pages.parts.theme import ADJUSTED, PLAIN
+from pages.parts.scene import Scene, Step
+from pages.parts.settings import Seed, Slider, setting
 
 from . import lab
 
 ZERO = "Fill with zero"
-FLAG = "Was-missing flag"
-SEGMENTS = "Two segments"
-SIGNUP = "Flag and signup features"
+FLAG = "Add a flag"
+SEGMENTS = "Analyse apart"
+SIGNUP = "Flag and signup"
 
 
-@lesson.shared
+@dataclass(frozen=True)
+class Settings:
+    new: int = setting(30, Slider("Share of new users", "new", 0, 90, 10, "{}%".format))
+    seed: int = setting(1, Seed())
+
+
+@shared(most=64)
 def reruns(share: float, seed: int) -> lab.Reruns:
     test = scenarios.new_users(share, seed)
     arms = lab.arms(test["minutes"], test["before"], test["new"], test["signup"])
@@ -25,7 +36,7 @@ def reruns(share: float, seed: int) -> lab.Reruns:
         ).difference
 
     rows = [
-        Row(ZERO, effect(2), PLAIN),
+        Row(ZERO, effect(2), ADJUSTED),
         Row(FLAG, effect(3), ADJUSTED),
         Row(SEGMENTS, effect(3, per_arm=True), ADJUSTED),
         Row(SIGNUP, effect(4), ADJUSTED),
@@ -33,41 +44,41 @@ def reruns(share: float, seed: int) -> lab.Reruns:
     return lab.Reruns(rows, test.truth)
 
 
-def draw() -> None:
-    side, stage = lesson.columns()
-    with side:
-        share = controls.percent("Share of new users", "new", 0, 90, 30, 10)
-        seed = lab.noise({"A fast-growing product": {"new": 80}})
-
-    def meaning(scores: lab.Scores) -> str:
-        if not share:
-            return "With no new users, there is nothing to fill, and all four agree."
-        return (
-            "Zero pretends that a new user was idle. With a flag, the spread is "
-            f"{lab.against(scores[FLAG], scores[ZERO])}, and two segments do the same job. Only "
-            "signup features predict the new users themselves: then it is "
-            f"{lab.against(scores[SIGNUP], scores[ZERO])}."
-        )
-
-    with stage:
-        lab.present(
-            reruns(share, seed), "Costs precision, not validity.", meaning, x=lab.axis(-0.03, 0.12)
-        )
-    lab.under_the_hood(
-        "The past correlates 0.85 with a returning user's minutes, and signup features 0.6 with "
-        f"a new user's. {share:.0%} are new. Two segments compare new and returning users apart, "
-        "with CUPED for the returning, and average by their shares. The code gives the flag's "
-        "row.",
-        f"new_users({share}, seed={seed})",
-        '"minutes", "before", "new"',
+def scene(settings: Settings) -> Scene:
+    share = settings.new / 100
+    result = reruns(share, settings.seed)
+    scores = result.scores
+    meaning = (
+        f"A zero pretends that a new user was inactive. With a flag, the spread is "
+        f"{lab.against(scores[FLAG], scores[ZERO])}. With their signup answers too, it is "
+        f"{lab.against(scores[SIGNUP], scores[ZERO])}."
+    )
+    return lab.scene(
+        result,
+        plots.spreads(result.rows, result.truth, lab.axis(-0.03, 0.12), lab.HEIGHT),
+        lab.PRECISION,
+        meaning if share else "With no new users there is nothing to fill, so all four agree.",
+        lambda: lab.hood(
+            "The past has a ρ of 0.85 with a returning user's minutes, and signup answers 0.6 "
+            "with a new user's. The third row compares new and returning users apart, and "
+            "averages by their shares. The code gives the row with the flag.",
+            f"new_users({share}, seed={settings.seed})",
+            '"minutes", "before", "new"',
+        ),
     )
 
 
-STEP = lesson.Step(
+STEP = Step(
+    "pitfalls",
     "New users",
     "What do you do with users who have no past?",
-    "Their covariate is blank. Every analysis here keeps them; they differ in what they put in "
-    "the blank.",
-    draw,
-    ["covariate", "post-stratification", "spread", "coverage"],
+    f"""
+    Their [[covariate]] is blank. Never drop them. You can fill the blank with zero, add a **flag**
+    that says “this user is new”, or analyse them apart. What they answered at signup can help too.
+
+    {lab.HOW_TO_READ}
+    """,
+    Settings(),
+    scene,
+    live="new",
 )

@@ -1,21 +1,34 @@
-"""Whales, and what taming them hides."""
+"""Very large customers, and what taming them hides."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 import stats
 from data import scenarios
-from pages.parts import controls, formats, lesson
+from pages.parts import formats, plots
+from pages.parts.cache import shared
+from pages.parts.colours import ADJUSTED, MISLEADING
 from pages.parts.plots import Row
-from pages.parts.theme import ADJUSTED, PLAIN
+from pages.parts.scene import Scene, Step
+from pages.parts.settings import Seed, Slider, setting
 from stats.cuped.capping import lift_from_logs
 
 from . import lab
 
-NAIVE, P99, P95, LOG = "No cap", "Cap at P99", "Cap at P95", "log(1 + spend)"
+NAIVE, P99, P95, LOG = "CUPED, no cap", "Cap at P99", "Cap at P95", "Logarithm"
 MEAN_SPEND = 100
 
 
-@lesson.shared
+@dataclass(frozen=True)
+class Settings:
+    heaviness: float = setting(
+        1.5, Slider("How unequal spending is (SD of its logarithm)", "whales", 0.5, 2.0, 0.25)
+    )
+    seed: int = setting(1, Seed())
+
+
+@shared(most=64)
 def reruns(heaviness: float, seed: int) -> lab.Reruns:
     test = scenarios.whales(heaviness, seed)
     both = test["spend"], test["spend_before"]
@@ -30,51 +43,49 @@ def reruns(heaviness: float, seed: int) -> lab.Reruns:
 
     logs = lab.effect(*(np.log1p(MEAN_SPEND * column) for column in both))
     rows = [
-        Row(NAIVE, lab.effect(*both), PLAIN),
-        Row(P99, capped(0.99), ADJUSTED),
-        Row(P95, capped(0.95), ADJUSTED),
-        Row(LOG, lift_from_logs(logs), ADJUSTED),
+        Row(NAIVE, lab.effect(*both), ADJUSTED),
+        Row(P99, capped(0.99), MISLEADING),
+        Row(P95, capped(0.95), MISLEADING),
+        Row(LOG, lift_from_logs(logs), MISLEADING),
     ]
     return lab.Reruns(rows, test.truth)
 
 
-def draw() -> None:
-    side, stage = lesson.columns()
-    with side:
-        heaviness = controls.slider(
-            "How heavy the whales are (SD of log spend)", "whales", 0.5, 2.0, 1.5, 0.25
-        )
-        seed = lab.noise({"No real whales": {"whales": 0.5}})
-    result = reruns(heaviness, seed)
-
-    def meaning(scores: lab.Scores) -> str:
-        hidden = {
-            name: formats.share(-score.bias / result.truth, 0) for name, score in scores.items()
-        }
-        return (
-            f"At P99 the spread is {lab.against(scores[P99], scores[NAIVE])}, but the cap hides "
-            f"{hidden[P99]} of the real effect, and P95 hides {hidden[P95]}. The log asks about "
-            f"the typical user: read as the lift in the mean, it hides {hidden[LOG]}."
-        )
-
-    with stage:
-        lab.present(
-            result, "Whales cost precision; a cap costs validity.", meaning, x=lab.axis(-0.4, 1)
-        )
-    lab.under_the_hood(
-        f"Spend is log-normal with a mean of {MEAN_SPEND}, and B lifts it by 30%, most for big "
-        "spenders. Every row uses CUPED, with earlier spend treated the same way. One cap serves "
-        "both arms. Choose it before the test, and report it. The code gives the uncapped row.",
-        f"whales({heaviness}, seed={seed})",
-        '"spend", "spend_before"',
+def scene(settings: Settings) -> Scene:
+    result = reruns(settings.heaviness, settings.seed)
+    scores = result.scores
+    hidden = {name: formats.share(-score.bias / result.truth, 0) for name, score in scores.items()}
+    return lab.scene(
+        result,
+        plots.spreads(result.rows, result.truth, lab.axis(-0.4, 1), lab.HEIGHT),
+        "Very large customers cost precision. A cap costs validity.",
+        f"At P99 the spread is {lab.against(scores[P99], scores[NAIVE])}, but the cap hides "
+        f"{hidden[P99]} of the real effect. P95 hides {hidden[P95]}, and the logarithm "
+        f"{hidden[LOG]}.",
+        lambda: lab.hood(
+            f"Spend is log-normal with a mean of {MEAN_SPEND}, and B lifts it by 30%, most for "
+            "those who spend much. Every row uses CUPED, with earlier spend treated the same "
+            "way. One cap serves both groups. The code gives the row with no cap.",
+            f"whales({settings.heaviness}, seed={settings.seed})",
+            '"spend", "spend_before"',
+        ),
     )
 
 
-STEP = lesson.Step(
+STEP = Step(
+    "pitfalls",
     "Outliers",
-    "Should you cap the whales?",
-    "A few huge spenders make the mean noisy. A **cap** cuts them down to a percentile, such as "
-    "the 99th (P99), along with any effect on them.",
-    draw,
-    ["cap", "bias", "spread", "coverage"],
+    "Should you cap the very large customers?",
+    f"""
+    A few customers spend far more than the rest, which makes the mean noisy. A [[cap]] at P99 cuts
+    the largest 1% of values down to the next one. Taking the logarithm also makes large values
+    count less.
+
+    Both remove noise. They also remove part of the effect on those customers.
+
+    {lab.HOW_TO_READ}
+    """,
+    Settings(),
+    scene,
+    live="heaviness",
 )

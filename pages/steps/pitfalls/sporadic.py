@@ -1,9 +1,14 @@
 """A metric that the past does not predict."""
 
+from dataclasses import dataclass
+
 from data import scenarios
-from pages.parts import controls, lesson
+from pages.parts import plots
+from pages.parts.cache import shared
+from pages.parts.colours import ADJUSTED, PLAIN
 from pages.parts.plots import Row
-from pages.parts.theme import ADJUSTED, PLAIN
+from pages.parts.scene import Scene, Step
+from pages.parts.settings import Seed, Slider, setting
 
 from . import lab
 
@@ -13,7 +18,16 @@ DENSER = "Visits, CUPED"
 LARGER = "Buying, 4 × the users"
 
 
-@lesson.shared
+@dataclass(frozen=True)
+class Settings:
+    habit: int = setting(
+        10,
+        Slider("Users who do the same as in the last two weeks", "habit", 0, 90, 10, "{}%".format),
+    )
+    seed: int = setting(1, Seed())
+
+
+@shared(most=64)
 def reruns(habit: float, seed: int) -> lab.Reruns:
     test = scenarios.sporadic(habit, seed)
     bought, before = (test[name][..., : scenarios.USERS] for name in ("bought", "bought_before"))
@@ -26,37 +40,41 @@ def reruns(habit: float, seed: int) -> lab.Reruns:
     return lab.Reruns(rows, test.truth)
 
 
-def draw() -> None:
-    side, stage = lesson.columns()
-    with side:
-        habit = controls.percent("Users who repeat their last fortnight", "habit", 0, 90, 10, 10)
-        seed = lab.noise({"Buying as a habit": {"habit": 80}})
-    with stage:
-        lab.present(
-            reruns(habit, seed), "Costs precision, not validity.", _meaning, x=lab.axis(-0.3, 0.7)
-        )
-    lab.under_the_hood(
-        f"A fifth of users buy. {habit:.0%} repeat their last fortnight and the rest start "
-        f"afresh, so rho is about {habit:g}. B lifts both buying and visits by 25%, with "
-        f"{scenarios.USERS} users an arm. The code gives the row for visits.",
-        f"sporadic({habit}, seed={seed})",
-        '"visits", "visits_before"',
-    )
-
-
-def _meaning(scores: lab.Scores) -> str:
-    return (
+def scene(settings: Settings) -> Scene:
+    habit, seed = settings.habit / 100, settings.seed
+    result = reruns(habit, seed)
+    scores = result.scores
+    return lab.scene(
+        result,
+        plots.spreads(result.rows, result.truth, lab.axis(-0.3, 0.7), lab.HEIGHT),
+        lab.PRECISION,
         f"With CUPED, the spread of buying is {lab.against(scores[CUPED], scores[NAIVE])}. With "
-        f"four times the users it is {lab.against(scores[LARGER], scores[NAIVE])}. Visits are "
-        "denser and habitual, but they answer for buying only if the change moves both alike."
+        f"four times the users, it is {lab.against(scores[LARGER], scores[NAIVE])}. Visits are "
+        "easier to measure, but they tell you about buying only if the change moves both alike.",
+        lambda: lab.hood(
+            f"A fifth of users buy. {habit:.0%} repeat their last two weeks, so ρ is about "
+            f"{habit:g}. B lifts both buying and visits by 25%, with {scenarios.USERS} users a "
+            "group. The code gives the row for visits.",
+            f"sporadic({habit}, seed={seed})",
+            '"visits", "visits_before"',
+        ),
     )
 
 
-STEP = lesson.Step(
+STEP = Step(
+    "pitfalls",
     "Sporadic",
     "What if the past says little?",
-    "Each histogram is one analysis over many simulated reruns. **Bias** is its average miss, "
-    "**spread** its luck, and **coverage** should be 95%.",
-    draw,
-    ["bias", "spread", "coverage"],
+    f"""
+    People seldom buy a kettle twice in a month. For such a rare act, the past predicts little, so
+    CUPED has little to remove.
+
+    Each pile is one analysis of the same simulated tests. A narrower pile is more precise.
+
+    {lab.HOW_TO_READ}
+    """,
+    Settings(),
+    scene,
+    title="Rare acts",
+    live="habit",
 )

@@ -1,1 +1,1 @@
-"""The parts of the practice page."""
+"""The game and the exercises. They keep their progress in the link, and are not scenes."""

@@ -1,15 +1,23 @@
 """Six analyses of the same users."""
 
+from dataclasses import dataclass
+
 import stats
-from data.simulated.checkout import DAYS
-from pages.parts import controls, formats, lesson, plots, show
+from pages.parts import formats, plots
+from pages.parts.chart import HEIGHT
+from pages.parts.colours import ADJUSTED, PLAIN
 from pages.parts.plots import Row
-from pages.parts.show import Headline
-from pages.parts.theme import ADJUSTED, PLAIN
+from pages.parts.scene import Headline, Hood, Scene, Step, Table
+from pages.parts.settings import setting
 
-from .setup import Setup, choose_data, choose_learner
+from .setup import UNFOLDED_TANGLE, Setup
 
-SEVERAL = "CUPED, all features"
+BANDS, ONE, SEVERAL = "Three kinds of user", "CUPED, one feature", "CUPED, all features"
+
+
+@dataclass(frozen=True)
+class Settings(Setup):
+    tangle: float = setting(0.75, UNFOLDED_TANGLE)
 
 
 def rungs(setup: Setup) -> dict[str, stats.Comparison]:
@@ -17,99 +25,79 @@ def rungs(setup: Setup) -> dict[str, stats.Comparison]:
     y, treated = users.y, users.treated
     return {
         "Plain": stats.compare(y, treated),
-        "Post-stratified": stats.post_stratify(y, treated, users.bands()),
-        "CUPED": stats.compare(y, treated, users.features[:, 0]),
+        BANDS: stats.post_stratify(y, treated, users.bands()),
+        ONE: stats.compare(y, treated, users.features[:, 0]),
         SEVERAL: stats.compare(y, treated, users.features),
         "CUPAC": stats.compare(y, treated, predictions),
         "MLRATE": stats.mlrate(y, treated, predictions),
     }
 
 
-def draw() -> None:
-    side, stage = lesson.columns()
-    with side:
-        tangle, learner = choose_data(), choose_learner()
-        controls.try_this({"One feature says it all": {"data": "A scenario", "tangle": 0.0}})
-        with controls.more():
-            setup = Setup(tangle, controls.seed(), learner)
-            controls.fresh_noise()
-    with stage:
-        results = rungs(setup)
-        cuts = {name: result.variance_reduction for name, result in results.items()}
-        days = {name: DAYS - stats.users_needed(DAYS, cut) for name, cut in cuts.items()}
-        rows = [
-            Row(
-                name
-                if name == "Plain"
-                else (
-                    f"{name}: cut {formats.share(cuts[name], 0)}, "
-                    f"{formats.decimal(days[name], 1)} days"
-                ),
-                result.require_lift(),
-                PLAIN if name == "Plain" else ADJUSTED,
-            )
-            for name, result in results.items()
-        ]
-        plots.intervals(rows, truth=setup.experiment.truth, height=340, values=False)
-        show.answer(
-            _meaning(cuts["CUPAC"] - cuts[SEVERAL]),
-            *(
-                Headline(
-                    f"{name}: variance cut",
-                    formats.share(cuts[name]),
-                    f"saves {formats.decimal(days[name], 1)} of {DAYS} days",
-                    term,
-                )
-                for name, term in (("CUPED", "variance cut"), (SEVERAL, ""), ("CUPAC", "CUPAC"))
+def scene(settings: Settings) -> Scene:
+    results = rungs(settings)
+    cuts = {name: result.variance_reduction for name, result in results.items()}
+    rows = [
+        Row(name, result.require_lift(), PLAIN)
+        if name == "Plain"
+        else Row(f"{name}: cut {formats.share(cuts[name], 0)}", result.require_lift(), ADJUSTED)
+        for name, result in results.items()
+    ]
+    lifts = [(name, formats.estimate(each.require_lift())) for name, each in results.items()]
+    return Scene(
+        [plots.intervals(rows, truth=settings.experiment.truth, height=HEIGHT, values=False)],
+        _meaning(cuts["CUPAC"] - cuts[SEVERAL]),
+        [
+            Headline(name, formats.share(cuts[name]), "of the variance is cut")
+            for name in (ONE, SEVERAL, "CUPAC")
+        ],
+        lambda: Hood(
+            rf"""
+            The second row is post-stratification, within three bands of the strongest feature.
+            CUPAC uses the cross-fitted prediction $g$ as its covariate, with θ =
+            {results["CUPAC"].theta[0]:.2f}. MLRATE fits $Y = a + \tau T + b\,g + c\,T\,(g - \bar
+            g)$. Without the centring, $\tau$ would not be the effect.
+            """,
+            settings.code(
+                """
+                print(stats.mlrate(users.y, users.treated, g))
+                print(f"{stats.compare(users.y, users.treated, g).variance_reduction:z.1%}")
+                """
             ),
-        )
-    lesson.under_the_hood(
-        rf"""
-        Post-stratification compares within three bands of the strongest feature, and CUPED uses that
-        feature as a line. CUPAC uses the cross-fitted prediction $g$, with θ = {results["CUPAC"].theta[0]:.2f}.
-        MLRATE fits $Y = a + \tau T + b\,g + c\,T\,(g - \bar g)$. Without the centring, $\tau$ would not be the effect.
-
-        Days saved are 14 × the cut, which assumes a steady intake of users. checkout_v2's intake
-        slows, so its replay in the CUPED lesson saves more.
-        """,
-        setup.code()
-        + (
-            "print(stats.compare(users.y, users.treated, g).lift)\nprint(stats.mlrate(users.y, "
-            "users.treated, g).lift)"
-        ),
-        lambda: show.table(
-            "Each analysis",
-            ["Analysis", "Lift"],
-            [(name, formats.estimate(each.require_lift())) for name, each in results.items()],
+            tables=[Table("Each analysis", ["Analysis", "Lift"], lifts)],
         ),
     )
 
 
 def _meaning(gain: float) -> str:
-    gap = formats.gap_in_shares(abs(gain))
+    gap = formats.gap_in_shares(abs(gain), 0)
     if gain > 0.02:
         return (
-            f"The model earns its keep: it cuts {gap} more of the variance than straight lines "
-            "through the same features, by finding curves and interactions."
+            "The model is worth it. It finds curves that straight lines miss, and so it cuts "
+            f"{gap} more of the variance."
         )
     if gain < -0.02:
         return (
-            f"This model predicts unseen users worse than straight lines do, and cuts {gap} less. "
-            "Cross-fitting keeps its answer honest, but CUPED with all features is the better "
-            "choice."
+            f"This model predicts new users worse than straight lines do, and cuts {gap} less. "
+            "Its answer is still honest, but CUPED with all features is the better choice."
         )
     return (
-        "The model finds little or nothing that straight lines miss, so CUPED with all features "
-        "does as well, with no model to maintain."
+        "The model finds almost nothing that straight lines miss. CUPED with all features does "
+        "as well, and is simpler."
     )
 
 
-STEP = lesson.Step(
+STEP = Step(
+    "predictions",
     "The ladder",
     "When does a model beat a straight line?",
-    "**CUPAC** is CUPED with a model's prediction as the covariate. **MLRATE** also gives each "
-    "arm its own slope. Each analysis below reads the same users, and shows its variance cut and "
-    "the days that it saves.",
-    draw,
-    ["post-stratification", "CUPAC", "MLRATE", "variance cut"],
+    """
+    A [[feature]] is anything that we knew about a user before the test. A model can combine many
+    features into one prediction of the metric.
+
+    [[CUPAC]] is CUPED with that prediction as the covariate. [[MLRATE]] also gives each group its
+    own slope. Each row reads the same users, and shows its [[variance cut]].
+    """,
+    Settings(),
+    scene,
+    presets={"A straight line says it all": {"checkout": False, "tangle": 0.0}},
 )

@@ -1,98 +1,84 @@
-"""The data and the model, which every step of this page shares."""
+"""The data and the model, which every step of this page has among its settings."""
 
-import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from textwrap import dedent
 
 import numpy as np
-import streamlit as st
 from numpy.typing import NDArray
 
 import stats
 from data import learnable
-from pages.parts import controls, learners, lesson
+from pages.parts import learners
+from pages.parts.cache import shared
+from pages.parts.settings import Choice, Seed, Slider, setting
 from stats import mistakes
 
-CROSS_FITTED = "Cross-fitted"
-IN_SAMPLE = "Not cross-fitted"
-CONTROL_ONLY = "Cross-fitted on control alone"
-LEARNERS = {name: name for name in learners.MODELS}
+CROSS_FITTED, IN_SAMPLE, CONTROL_ONLY = (
+    "Cross-fitted",
+    "Not cross-fitted",
+    "Cross-fitted on control alone",
+)
 FOLDS = 5
-FITTING = "Fitting the model"
+MODEL_LABELS = {
+    learners.LINEAR: "Straight lines",
+    learners.BOOSTING: "Flexible (gradient boosting)",
+    learners.MEMORISER: "One that memorises",
+}
+DATA = Choice(
+    "Data (both are simulated)", "data", {"A scenario": False, "checkout_v2": True}, folded=True
+)
+TANGLE = Slider(
+    "How much of the pattern is not a straight line", "tangle", 0.0, 1.0, 0.25, "{:.0%}".format,
+    folded=True, when=lambda s: not s.checkout,
+)  # fmt: skip
+UNFOLDED_TANGLE = replace(TANGLE, folded=False)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Setup:
-    """`tangle` is None for checkout_v2."""
-
-    tangle: float | None
-    seed: int
-    learner: str
+    learner: str = setting(
+        learners.BOOSTING,
+        Choice("Model", "model", {name: name for name in learners.MODELS}, MODEL_LABELS),
+    )
+    checkout: bool = setting(False, DATA)
+    tangle: float = setting(0.75, TANGLE)
+    seed: int = setting(1, Seed())
 
     @property
     def experiment(self) -> learnable.Experiment:
-        return _experiment(self.tangle, 0 if self.tangle is None else self.seed)
+        return _experiment(*((None, 0) if self.checkout else (self.tangle, self.seed)))
 
     def predictions(self, training: str = CROSS_FITTED) -> NDArray[np.float64]:
-        fit = _fit(self.tangle, self.seed, self.learner, training)
-        with fit.lock:  # A class that asks for the same fit waits for one.
-            if fit.predictions is None:
-                bar = st.progress(0.0, FITTING)
-                fit.predictions = self._predict(training, lambda done: bar.progress(done, FITTING))
-                bar.empty()
-            return fit.predictions
-
-    def _predict(self, training: str, progress: Callable[[float], object]) -> NDArray[np.float64]:
-        users = self.experiment
-        with learners.fitting(self.learner) as learner:
-            if training == IN_SAMPLE:
-                return mistakes.fit_in_sample(learner, users.features, users.y)
-            return stats.cross_fit(
-                learner,
-                users.features,
-                users.y,
-                folds=FOLDS,
-                rng=self.seed,
-                train_on=~users.treated if training == CONTROL_ONLY else None,
-                progress=progress,
-            )
-
-    def code(self) -> str:
-        source = (
-            "checkout_orders()"
-            if self.tangle is None
-            else f"tangled({self.tangle}, seed={self.seed})"
+        return _predictions(
+            None if self.checkout else self.tangle, self.seed, self.learner, training
         )
+
+    def code(self, ending: str, training: str = CROSS_FITTED) -> str:
+        source = (
+            "checkout_orders()" if self.checkout else f"tangled({self.tangle}, seed={self.seed})"
+        )
+        only = ", train_on=~users.treated" if training == CONTROL_ONLY else ""
+        fit = f"stats.cross_fit(model, users.features, users.y, rng={self.seed}{only})"
+        if training == IN_SAMPLE:
+            fit = "stats.mistakes.fit_in_sample(model, users.features, users.y)"
         return (
             f"from sklearn import ensemble, linear_model, tree\n\nusers = data.learnable.{source}\n"
-            f"model = {learners.code(self.learner)}\n"
-            f"g = stats.cross_fit(model, users.features, users.y, rng={self.seed})\n"
+            f"model = {learners.code(self.learner)}\ng = {fit}\n{dedent(ending).strip()}"
         )
 
 
-@dataclass
-class _Fit:
-    predictions: NDArray[np.float64] | None = None
-    lock: threading.Lock = field(default_factory=threading.Lock)
-
-
-@lesson.shared
-def _fit(tangle: float | None, seed: int, learner: str, training: str) -> _Fit:
-    return _Fit()
-
-
-@lesson.shared
+@shared(most=16)
 def _experiment(tangle: float | None, seed: int) -> learnable.Experiment:
     return learnable.checkout_orders() if tangle is None else learnable.tangled(tangle, seed)
 
 
-def choose_data() -> float | None:
-    if controls.choice("Data (both simulated)", "data", {"A scenario": False, "checkout_v2": True}):
-        return None
-    return controls.slider(
-        "Signal: from one feature to curves and interactions", "tangle", 0.0, 1.0, 0.75, 0.25
-    )
-
-
-def choose_learner() -> str:
-    return controls.choice("Model", "model", LEARNERS, default=1)
+@shared(most=64)
+def _predictions(tangle: float | None, seed: int, name: str, training: str) -> NDArray[np.float64]:
+    users = _experiment(tangle, 0 if tangle is None else seed)
+    with learners.fitting(name) as learner:
+        if training == IN_SAMPLE:
+            return mistakes.fit_in_sample(learner, users.features, users.y)
+        train_on = ~users.treated if training == CONTROL_ONLY else None
+        return stats.cross_fit(
+            learner, users.features, users.y, folds=FOLDS, rng=seed, train_on=train_on
+        )

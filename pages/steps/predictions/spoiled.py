@@ -1,80 +1,87 @@
 """What a bad model does to each way of using it."""
 
+from dataclasses import dataclass
+
 import stats
 from data import learnable
-from pages.parts import controls, formats, lesson, plots, show
+from pages.parts import formats, plots
+from pages.parts.axis import LIFT, Axis
+from pages.parts.chart import HEIGHT
+from pages.parts.colours import ADJUSTED, PLAIN
 from pages.parts.plots import Row
-from pages.parts.show import Headline
-from pages.parts.theme import ADJUSTED, MISLEADING, PLAIN
+from pages.parts.scene import Headline, Hood, Scene, Step
+from pages.parts.settings import Slider, setting
 
-from .setup import Setup, choose_data, choose_learner
+from .setup import Setup
 
-RAW = "Subtract raw predictions"
+RAW = "Subtract it all"
 
 
-def draw() -> None:
-    side, stage = lesson.columns()
-    with side:
-        damage = controls.percent("Spoil the predictions with noise", "damage", 0, 100, 60, 10)
-        learner = choose_learner()
-        controls.try_this(
-            {"The model as fitted": {"damage": 0}, "A useless model": {"damage": 100}}
-        )
-        with controls.more():
-            setup = Setup(choose_data(), controls.seed(), learner)
-            controls.fresh_noise()
-    with stage:
-        users = setup.experiment
-        predictions = learnable.spoil(setup.predictions(), damage, setup.seed)
-        arms = stats.by_arm(users.treated, users.y, predictions)
-        results = {
-            RAW: stats.compare_moments(*arms, theta=1),
-            "CUPAC": stats.compare_moments(*arms),
-            "MLRATE": stats.mlrate(users.y, users.treated, predictions),
-        }
-        rows = [
-            Row(name, result.require_lift(), MISLEADING if name == RAW else ADJUSTED)
-            for name, result in results.items()
-        ]
-        plots.intervals(
-            [Row("Plain", stats.compare(users.y, users.treated).require_lift(), PLAIN), *rows],
-            truth=users.truth,
-            height=320,
-        )
-        theta, raw = results["CUPAC"].theta[0], results[RAW].variance_reduction
-        harm = (
-            f"Subtracting them whole makes the variance {1 - raw:.2f} times the plain one."
-            if raw < 0
-            else f"Subtracting them whole still helps, with a cut of {formats.share(raw)}."
-        )
-        show.answer(
-            f"The predictions deserve a weight of θ = {formats.decimal(theta)}. {harm} CUPAC and "
-            "MLRATE refit θ, so at worst they fall back to the plain test.",
-            *(
-                Headline(
-                    f"{'Raw' if name == RAW else name}: variance cut",
-                    formats.share(each.variance_reduction),
-                )
-                for name, each in results.items()
-            ),
-        )
-    lesson.under_the_hood(
-        rf"""
-        $\mathrm{{Var}}(Y - \theta g) = \mathrm{{Var}}(Y) - 2\theta\,\mathrm{{Cov}}(Y, g) + \theta^2\,\mathrm{{Var}}(g)$
-        is least at θ = {theta:.2f}. Raw subtraction fixes θ = 1, which is worse than nothing once the
-        best θ falls under ½. All three stay unbiased. In large samples MLRATE is never less precise
-        than CUPAC; it gains when the arms differ in both size and slope.
-        """,
-        setup.code()
-        + f"g = data.learnable.spoil(g, {damage}, seed={setup.seed})\n"
-        + "print(stats.compare_moments(*stats.by_arm(users.treated, users.y, g), theta=1).lift)",
+@dataclass(frozen=True)
+class Settings(Setup):
+    damage: int = setting(
+        60, Slider("Noise mixed into the predictions", "damage", 0, 100, 5, "{}%".format)
     )
 
 
-STEP = lesson.Step(
+def scene(settings: Settings) -> Scene:
+    users, damage = settings.experiment, settings.damage / 100
+    predictions = learnable.spoil(settings.predictions(), damage, settings.seed)
+    a, b = stats.by_arm(users.treated, users.y, predictions)
+    plain = stats.compare_moments(a.select(0), b.select(0)).require_lift()
+    results = {
+        RAW: stats.compare_moments(a, b, theta=1),
+        "CUPAC": stats.compare_moments(a, b),
+        "MLRATE": stats.compare_moments(a, b, per_arm=True),
+    }
+    rows = [Row("Plain", plain, PLAIN)]
+    rows += [Row(name, result.require_lift(), ADJUSTED) for name, result in results.items()]
+    x = Axis.around(
+        plots.LIFT_TITLE, [0, users.truth + 8 * plain.se, users.truth - 8 * plain.se], LIFT
+    )
+    theta, raw = results["CUPAC"].theta[0], results[RAW].variance_reduction
+    harm = (
+        f"Subtracting all of it makes the variance {1 - raw:.2f} times the plain one."
+        if raw < 0
+        else "Subtracting all of it still helps."
+    )
+    return Scene(
+        [plots.intervals(rows, x, truth=users.truth, height=HEIGHT)],
+        f"The best θ for this prediction is {formats.decimal(theta)}. {harm} CUPAC and MLRATE fit "
+        "θ again, so at worst they are like the plain test.",
+        [
+            Headline(name, formats.share(each.variance_reduction), "of the variance is cut")
+            for name, each in results.items()
+        ],
+        lambda: Hood(
+            rf"""
+            $\mathrm{{Var}}(Y - \theta g) = \mathrm{{Var}}(Y) - 2\theta\,\mathrm{{Cov}}(Y, g) +
+            \theta^2\,\mathrm{{Var}}(g)$ is least at θ = {theta:.2f}. Subtracting it all fixes θ =
+            1, which is worse than nothing once the best θ falls under ½. All three stay unbiased.
+            In large tests, MLRATE is never less precise than CUPAC.
+            """,
+            settings.code(
+                f"""
+                g = data.learnable.spoil(g, {damage}, seed={settings.seed})
+                a, b = stats.by_arm(users.treated, users.y, g)
+                print(f"{{stats.compare_moments(a, b, theta=1).variance_reduction:z.1%}}")
+                """
+            ),
+        ),
+    )
+
+
+STEP = Step(
+    "predictions",
     "A bad model",
     "Can a bad model make the test worse?",
-    "Models decay. Mix noise into this one's predictions, and compare three ways of using them.",
-    draw,
-    ["theta (θ)", "CUPAC", "MLRATE"],
+    """
+    A model gets worse as users' habits change. Here we spoil its predictions on purpose.
+
+    One analysis subtracts the whole prediction. [[CUPAC]] and [[MLRATE]] first fit [[θ|theta]],
+    which says how much of the prediction to trust.
+    """,
+    Settings(),
+    scene,
+    live="damage",
 )

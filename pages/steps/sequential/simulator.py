@@ -1,148 +1,163 @@
-"""Simulated tests against a stopping line, beside the exact figures."""
+"""Simulated tests against any stopping line, beside the exact figures."""
 
-import streamlit as st
+from dataclasses import dataclass
 
 import stats
-from pages.parts import controls, formats, lesson, rules, show
-from pages.parts.show import Headline
+from pages.parts import formats, paths
+from pages.parts.axis import PERCENT, Axis
+from pages.parts.cache import shared
+from pages.parts.plan_names import line_table
+from pages.parts.scene import Headline, Hood, Scene, Step
+from pages.parts.settings import Choice, Seed, setting
 from stats.simulation.paths import Walks
 
-from .path_chart import draw_paths
+from . import rules
 
-TESTS, DRAWN, MOST_LOOKS = 1000, 50, 100
-
-
-@st.cache_resource(max_entries=16, show_spinner=False)
-def _walks(seed: int) -> Walks:
-    return Walks.draw(TESTS, MOST_LOOKS, rng=seed)
+CHECKED, DRAWN = 1000, 30
+EDGE = 5.5
 
 
-def draw() -> None:
-    side, stage = lesson.columns()
-    with side:
-        looks = controls.slider("Looks", "looks", 1, MOST_LOOKS, 14, 1, term="look")
-        rule = rules.choose()
-        effect = controls.slider("True effect, in MDEs", "effect", 0.0, 2.0, 0.0, 0.25, term="MDE")
-        controls.try_this(
-            {
-                "Peek 100 times": {
-                    "looks": 100,
-                    "rule": rules.PEEKING,
-                    "effect": 0.0,
-                    "tests": "Many tests",
-                },
-                "A real effect": {
-                    "looks": 14,
-                    "rule": rules.OBF,
-                    "effect": 1.0,
-                    "tests": "Many tests",
-                },
-            }
-        )
-        with controls.more():
-            settings, seed = rules.settings(), controls.seed()
-    line, drift = settings.line(rule, looks), effect * settings.mde
-
-    with stage:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            drawn = controls.tabs("Tests drawn", "tests", {"One test": 1, "Many tests": DRAWN})
-            controls.fresh_noise()
-            st.caption(f"{settings.name(rule)}. Showing {drawn} of {TESTS:,} simulated tests.")
-        walks = _walks(seed)
-        draw_paths(line, walks.paths(line.information, drift, drawn), rule, real_effect=effect > 0)
-        stops = stats.first_stop(walks.paths(line.information, drift, TESTS), line.z)
-        if effect:
-            _answer_with_effect(rule, line, stops, drift)
-        else:
-            _answer_without_effect(rule, line, stops, settings)
-    lesson.under_the_hood(
-        rf"""
-        At information $t$, $z = \delta\sqrt t + W(t)/\sqrt t$, where $W$ is a random walk and the
-        drift is $\delta = {effect:g} \times {settings.mde:.3f} = {drift:.3f}$. The headline figures are
-        integrated, look by look; the simulated rate, with its 95% margin in points, checks them.
-        """,
-        f"""
-        line = {settings.code(rule, looks)}
-        print(stats.operating_characteristics(line, drift={drift:.6f}))
-        """,
-        lambda: rules.table(line),
-    )
-
-
-def _duration(exact: stats.Characteristics) -> Headline:
-    share = formats.share(exact.expected_information, 0)
-    return Headline("Average duration", share, "of the full test")
-
-
-def _answer_without_effect(
-    rule: str, line: stats.Boundary, stops: stats.Stops, settings: rules.Settings
-) -> None:
-    exact, alarms = stats.operating_characteristics(line, 0), line.spent[-1]
-    simulated = f"simulated: {formats.simulated(stats.Rate.of(stops.crossed))}"
-    claim = f"{exact.winning_estimate / settings.mde:.1f} MDEs"
-    show.answer(
-        _false_alarms(rule, len(line.z), alarms, settings.alpha),
-        Headline("False alarms", formats.share(alarms), simulated, "false alarm"),
-        _duration(exact),
-        Headline("A false win claims", claim, "on average; the truth is 0", "overstatement"),
-    )
-
-
-def _false_alarms(rule: str, looks: int, alarms: float, alpha: float) -> str:
-    promised, real = formats.share(alpha, 0), formats.share(alarms)
-    if rule == rules.ALWAYS_VALID:
-        return (
-            f"Nothing changed, and {real} of tests cross. The line is built for endless looks, so "
-            f"{formats.plural(looks, 'look')} cannot use up the {promised}."
-        )
-    if looks == 1:
-        return (
-            f"With one look, this is the usual test: when nothing changed, {promised} of tests "
-            "cross the line."
-        )
-    if rule == rules.PEEKING:
-        return (
-            f"Nothing changed, yet {real} of tests cross the line, not the promised {promised}. "
-            f"Each of the {looks} looks is another chance for noise to cross."
-        )
-    return (
-        f"Nothing changed, and {real} of tests cross, as promised. The line is stricter at each "
-        f"look, so that all {looks} together cost what one did."
-    )
-
-
-def _answer_with_effect(rule: str, line: stats.Boundary, stops: stats.Stops, drift: float) -> None:
-    exact = stats.operating_characteristics(line, drift)
-    excess = exact.winning_estimate / drift - 1
-    meaning = (
-        f"B really is better, and {formats.chance(exact.power)} of tests say so. Luck helps a "
-        f"test to cross, so the wins report {1 + excess:.2f} times the true effect on average."
-    )
-    if rule == rules.PEEKING and len(line.z) > 1:
-        meaning += f" This power is bought with {formats.share(line.spent[-1])} false alarms."
-    simulated = f"simulated: {formats.simulated(stats.Rate.of(stops.won))}"
-    show.answer(
-        meaning,
-        Headline("Power", formats.chance(exact.power), simulated, "power"),
-        _duration(exact),
-        Headline(
-            "Wins overstate by", formats.share(excess, 0), "of the true effect", "overstatement"
+@dataclass(frozen=True)
+class Settings(rules.Lines):
+    looks: int = setting(14, rules.LOOKS)
+    rule: str = setting(rules.PEEKING, rules.RULE)
+    effect: float = setting(0.0, rules.true_lift("effect", 0.0))
+    tests: int = setting(
+        1,
+        Choice(
+            "Draw", "tests", {"One test": 1, "Many tests": DRAWN}, {"Many tests": f"{DRAWN} tests"}
         ),
     )
+    seed: int = setting(1, Seed())
 
 
-STEP = lesson.Step(
+@shared(most=16)
+def _walks(seed: int) -> Walks:
+    return Walks.draw(CHECKED, int(rules.LOOKS.high), rng=seed)
+
+
+def scene(settings: Settings) -> Scene:
+    rule, line = settings.rule, settings.line(settings.rule, settings.looks)
+    drift = settings.effect * settings.mde_drift
+    z = _walks(settings.seed).paths(line.information, drift, settings.tests)
+    chart = paths.z_chart(Axis("Share of the full test", 0, 1, PERCENT), EDGE)
+    paths.draw_paths(chart, line.information, z, stats.first_stop(z, line.z), real_effect=drift > 0)
+    paths.draw_line(chart, line.information, line.z, rules.colour(rule), dash=rules.DASHES[rule])
+    chart.heading(settings.name(rule), rules.colour(rule))
+    chart.label(
+        1,
+        min(line.z[-1], EDGE - 1),
+        f"±{line.z[-1]:.2f}",
+        rules.colour(rule),
+        align="right",
+        dy=-14,
+    )
+    chart.label(
+        1, -EDGE, "● a win\u2003◆ wrong way" if drift else "◆ a false alarm", align="right", dy=-10
+    )
+
+    exact = stats.operating_characteristics(line, drift)
+    duration = Headline(
+        "Average duration", formats.share(exact.expected_information, 0), "of the full test"
+    )
+    claim = formats.lift(rules.MDE * exact.winning_estimate / settings.mde_drift)
+    if drift:
+        headlines = [
+            Headline("Power", formats.chance(exact.power), term="power"),
+            duration,
+            Headline(
+                "A win reports, on average",
+                claim,
+                f"the truth is {formats.lift(rules.MDE * settings.effect)}",
+                "winner's curse",
+            ),
+        ]
+        meaning = _with_effect(settings, line, exact)
+    else:
+        headlines = [
+            Headline(
+                "False alarms", formats.share(line.spent[-1]), "in the long run", "false alarm"
+            ),
+            duration,
+            Headline(
+                "A false win reports, on average", claim, "the true lift is 0", "winner's curse"
+            ),
+        ]
+        meaning = _without_effect(settings, line.spent[-1])
+    return Scene([chart], meaning, headlines, lambda: _hood(settings, line, drift))
+
+
+def _without_effect(settings: Settings, alarms: float) -> str:
+    promised, looks = formats.share(settings.alpha, 0), settings.looks
+    found = f"There is no real effect, and {formats.share(alarms)} of tests cross the line"
+    if settings.rule == rules.ALWAYS_VALID:
+        return (
+            f"{found}. It is made for looks that never end, so it does not use all of the "
+            f"{promised}."
+        )
+    if looks == 1:
+        return f"{found}, as promised. With one look, this is the usual test."
+    if settings.rule == rules.PEEKING:
+        return (
+            f"{found}, and not the promised {promised}. Each of the {looks} looks gives chance "
+            "another try."
+        )
+    return (
+        f"{found}, as promised. The line is high enough that all {looks} looks together spend "
+        "only the budget."
+    )
+
+
+def _with_effect(settings: Settings, line: stats.Boundary, exact: stats.Characteristics) -> str:
+    meaning = (
+        f"B really is better, and {formats.chance(exact.power)} of tests find it. Luck helps a "
+        f"test to cross, so the wins report {1 + exact.overstatement:.2f} times the true lift on "
+        "average."
+    )
+    if settings.rule == rules.PEEKING and settings.looks > 1:
+        meaning += (
+            f" With no real effect, this rule raises {formats.share(line.spent[-1])} false alarms."
+        )
+    return meaning
+
+
+def _hood(settings: Settings, line: stats.Boundary, drift: float) -> Hood:
+    stops = stats.first_stop(_walks(settings.seed).paths(line.information, drift, CHECKED), line.z)
+    check = formats.simulated(stats.Rate.of(stops.won if drift else stops.crossed))
+    return Hood(
+        rf"""
+        At information $t$, $z = \delta\sqrt t + W(t)/\sqrt t$, where $W$ is a random walk and the
+        drift is $\delta = {drift:.3f}$. The test is sized so that one look has 80% power for a lift
+        of 2%.
+
+        The large figures are calculated, look by look. As a check, {CHECKED:,} simulated tests give
+        {check} for the {"power" if drift else "false alarms"}.
+        """,
+        f"""
+        line = {settings.code(settings.rule, settings.looks)}
+        print(result := stats.operating_characteristics(line, drift={drift:.6f}))
+        print(f"{{result.expected_information:.0%}}")
+        """,
+        tables=[line_table(line)],
+    )
+
+
+STEP = Step(
+    "sequential",
     "The simulator",
-    "What happens if you stop as soon as it looks good?",
-    "Each path is a simulated test. Its **z** is the gap between B and A, in standard errors. It "
-    "stops at the first **look** beyond the line; if nothing changed, that is a **false alarm**.",
-    draw,
-    [
-        "z",
-        "standard error",
-        "peeking",
-        "Pocock boundary",
-        "O'Brien–Fleming boundary",
-        "always-valid p-value",
-    ],
+    "What does each rule do, with any looks and any lift?",
+    """
+    Each path is a simulated test. It stops at the first [[look]] where its [[z]] is beyond the
+    [[line]].
+    """,
+    Settings(),
+    scene,
+    title="Simulator",
+    live="looks",
+    opening=lambda: {"tests": DRAWN},
+    presets={
+        "Peek 100 times": {"looks": 100, "rule": rules.PEEKING, "effect": 0.0, "tests": DRAWN},
+        "A real effect": {"looks": 14, "rule": rules.OBF, "effect": 1.0, "tests": DRAWN},
+    },
+    playground=True,
 )

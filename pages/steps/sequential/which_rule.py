@@ -1,97 +1,119 @@
 """The rules side by side."""
 
-import streamlit as st
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 import stats
-from pages.parts import controls, formats, lesson, plots, rules, show
-from pages.parts.axis import PERCENT, Axis
-from pages.parts.theme import PLAIN
+from pages.parts import formats
+from pages.parts.axis import Axis
+from pages.parts.chart import Chart
+from pages.parts.colours import FAINT, PLAIN
+from pages.parts.scene import Headline, Hood, Scene, Step
+from pages.parts.settings import setting
+
+from . import rules
 
 ONE_LOOK = "One look"
+PANELS = [
+    ("False alarms", "low is good"),
+    ("Power", "high is good"),
+    ("Duration", "low is good"),
+    ("Overstates by", "low is good"),
+]
+LOOKS = replace(rules.LOOKS, link="planned", low=2, live_stops=rules.LOOKS.live_stops[1:])
 
 
-def draw() -> None:
-    side, stage = lesson.columns()
-    with side:
-        looks = controls.slider("Looks", "planned", 2, 100, 4, 1, term="look")
-        effect = controls.slider(
-            "True effect, in MDEs", "real_effect", 0.25, 2.0, 1.0, 0.25, term="MDE"
-        )
-        controls.try_this(
-            {
-                "Daily for two weeks": {"planned": 14, "real_effect": 1.0},
-                "A small effect": {"real_effect": 0.5},
-            }
-        )
-        with controls.more():
-            settings = rules.settings()
-    drift = effect * settings.mde
-    lines = {ONE_LOOK: settings.line(rules.PEEKING, 1)} | {
-        rule: settings.line(rule, looks) for rule in rules.RULES
+@dataclass(frozen=True)
+class Settings(rules.Lines):
+    looks: int = setting(4, LOOKS)
+    effect: float = setting(1.0, rules.true_lift("real_effect", 0.25))
+
+
+def scores(settings: Settings) -> dict[str, tuple[float, ...]]:
+    """Each rule's figure in each panel."""
+    drift = settings.effect * settings.mde_drift
+    lines = {ONE_LOOK: settings.line(rules.PEEKING, 1)}
+    lines |= {rule: settings.line(rule, settings.looks) for rule in rules.RULES}
+    found = {rule: stats.operating_characteristics(line, drift) for rule, line in lines.items()}
+    return {
+        rule: (lines[rule].spent[-1], each.power, each.expected_information, each.overstatement)
+        for rule, each in found.items()
     }
-    scores = {rule: stats.operating_characteristics(line, drift) for rule, line in lines.items()}
-    excess = {rule: score.winning_estimate / drift - 1 for rule, score in scores.items()}
-    panels = [
-        (Axis("Power", 0, 1, PERCENT), {rule: score.power for rule, score in scores.items()}),
-        (
-            Axis("Average duration", 0, 1, PERCENT),
-            {rule: score.expected_information for rule, score in scores.items()},
-        ),
-        (Axis("Wins overstate by", 0, max(1, *excess.values()), PERCENT), excess),
-    ]
 
-    with stage:
-        for column, (axis, values) in zip(st.columns(3), panels, strict=True):
-            with column:
-                rows = [
-                    (rule, value, PLAIN if rule == ONE_LOOK else rules.colour(rule))
-                    for rule, value in values.items()
-                ]
-                plots.bars(
-                    rows,
-                    axis,
-                    formats.chance if axis.title == "Power" else formats.share,
-                    height=300,
-                )
-        obf = scores[rules.OBF]
-        show.answer(
-            f"With {looks} looks, O'Brien–Fleming has {formats.chance(obf.power)} power, against "
-            f"{formats.chance(scores[ONE_LOOK].power)} for one look, and lasts "
-            f"{formats.share(obf.expected_information, 0)} of the full test on average. Pocock "
-            f"has {formats.chance(scores[rules.POCOCK].power)}, and lasts "
-            f"{formats.share(scores[rules.POCOCK].expected_information, 0)}. Peeking is no "
-            f"bargain: it raises {formats.share(lines[rules.PEEKING].spent[-1])} false alarms, "
-            f"where the others keep to {formats.share(settings.alpha, 0)}.",
-            show.Headline(
-                "For the decision",
-                "A few planned looks",
-                "O'Brien–Fleming, in whole weeks",
-                "O'Brien–Fleming boundary",
-            ),
-            show.Headline(
-                "For guardrails", "Always-valid", "watch for harm at any moment", "guardrail"
-            ),
-            show.Headline("After an early stop", "A holdout", "measure the size afresh", "holdout"),
-        )
-    lesson.under_the_hood(
-        f"""
-        Every figure is integrated, for a drift of {drift:.3f}. Overstatement is the winners' average
-        estimate over the true effect, less one: for O'Brien–Fleming, {obf.winning_estimate:.3f} / {drift:.3f} − 1.
-        Even one look overstates, because the tests that fall short are left out.
-        On screen: {settings.name(rules.POCOCK)}; {settings.name(rules.OBF)}.
-        """,
-        f"""
-        line = {settings.code(rules.OBF, looks)}
-        print(stats.operating_characteristics(line, drift={drift:.6f}))
-        """,
+
+def scene(settings: Settings) -> Scene:
+    figures = scores(settings)
+    alt = "Bars of each rule's false alarms, power, duration and overstatement."
+    chart = Chart(alt, Axis(None, 0, len(PANELS)), Axis(None, 0.55 - len(figures), 0.85))
+    left = np.arange(len(PANELS))
+    chart.label(left, 0.85, [name for name, _ in PANELS], dy=-8, scale=0.95)
+    chart.label(left, 0.85, [hint for _, hint in PANELS], PLAIN, dy=8, scale=0.85)
+    for place, (rule, values) in enumerate(figures.items()):
+        colour = PLAIN if rule == ONE_LOOK else rules.colour(rule)
+        # False alarms and overstatement fill their panels at 40% and 200%.
+        lengths = 0.9 * np.minimum(np.divide(values, [0.4, 1, 1, 2]), 1)
+        texts = [_percent(value) for value in values]
+        rows = (-place - 0.35, 0.05 - place)
+        chart.label(0, 0.05 - place, rule, colour, dy=-10)
+        chart.boxes((left, left + 0.9), rows, FAINT, opacity=0.5)
+        chart.boxes((left, left + lengths), rows, colour, opacity=0.75, tip=texts)
+        chart.label(left + 0.88, -place - 0.15, texts, align="right")
+    chart.describe(
+        "; ".join(f"{rule}: {', '.join(map(_percent, each))}" for rule, each in figures.items())
+    )
+    obf, peeking = figures[rules.OBF], figures[rules.PEEKING]
+    return Scene(
+        [chart],
+        f"Peeking looks strong, but it raises {_percent(peeking[0])} false alarms, so it is out. "
+        f"O'Brien–Fleming has {_percent(obf[1])} power, against {_percent(figures[ONE_LOOK][1])} "
+        f"for one look, and on average it uses {_percent(obf[2])} of the planned time.",
+        [
+            Headline("For the main decision", "O'Brien–Fleming", "a look at the end of each week"),
+            Headline("For guardrails", "Always-valid", "watch for harm at any moment", "guardrail"),
+        ],
+        lambda: Hood(
+            f"""
+            Every figure is calculated, and not simulated. The duration is the average share of the
+            full test. Overstatement compares the winning tests' average lift with the true lift.
+            Even one look overstates, because the unlucky tests do not win.
+
+            On screen: {settings.name(rules.POCOCK)}; {settings.name(rules.OBF)}.
+            """,
+            f"""
+            line = {settings.code(rules.OBF, settings.looks)}
+            print(result := stats.operating_characteristics(line, drift={settings.effect * settings.mde_drift:.6f}))
+            print(f"{{min(result.expected_information, 0.99):.0%}}")
+            """,
+        ),
     )
 
 
-STEP = lesson.Step(
+def _percent(value: float) -> str:
+    return (
+        "over 99%"
+        if 0.99 < value < 1 - 1e-12
+        else "under 1%"
+        if value < 0.01
+        else formats.share(value, 0)
+    )
+
+
+STEP = Step(
+    "sequential",
     "Which rule?",
     "Which rule for which job?",
-    "B really is better here. A good rule finds that often (**power**), soon, and without "
-    "exaggerating. The **MDE** is the effect that one look at the end finds 80% of the time.",
-    draw,
-    ["power", "MDE", "overstatement"],
+    """
+    Read the first column first. It shows the [[false alarms|false alarm]] when there is no real
+    effect. A rule that goes over 5% has broken its promise.
+
+    In the other columns, B really is better. A good rule finds that often ([[power]]) and soon, and
+    its wins do not [[overstate|winner's curse]] the lift by much.
+
+    Some metrics must simply not get worse, such as payment errors. These are
+    [[guardrails|guardrail]], and you want to watch them all the time.
+    """,
+    Settings(),
+    scene,
+    live="looks",
 )

@@ -1,0 +1,1 @@
+"""The class: its steps, and each student's own test. Read `slots.py` first."""

@@ -1,0 +1,69 @@
+"""One chart through all its frames: for the browser, or as an image file."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+
+from . import mark_tables, vega
+from .axis import Axis
+from .chart import Chart
+from .colours import light_shades
+
+IMAGE_WIDTH = 720
+
+
+@dataclass(frozen=True)
+class Picture:
+    alt: str
+    canvas: vega.Canvas
+    tables: dict[str, pa.Table]
+
+    @classmethod
+    def of(cls, frames: Sequence[Chart | None], *, hide_answer: bool = False) -> "Picture":
+        """A frame may have no chart, if its settings give no answer."""
+        charts = [chart for chart in frames if chart]
+        x, y = (
+            Axis.covering([each.x for each in charts]),
+            Axis.covering([each.y for each in charts]),
+        )
+        marks = [
+            [mark for mark in chart.marks if not (hide_answer and mark.is_answer)] if chart else []
+            for chart in frames
+        ]
+        canvas = vega.Canvas(x, y, charts[0].height, charts[0].margin)
+        return cls(charts[0].alt, canvas, mark_tables.tables(marks, x, y))
+
+    @cached_property
+    def arrow_datasets(self) -> dict[str, bytes]:
+        return {kind: _arrow_bytes(table) for kind, table in self.tables.items()}
+
+    def svg(self) -> str:
+        import vl_convert  # It takes 200 MB, so it waits until someone wants an image.
+
+        return vl_convert.vegalite_to_svg(self._standing_alone(), allowed_base_urls=[])
+
+    def png(self) -> bytes:
+        import vl_convert
+
+        return vl_convert.svg_to_png(self.svg(), scale=2.5)
+
+    def _standing_alone(self) -> dict[str, Any]:
+        datasets = {kind: table.to_pylist() for kind, table in self.tables.items()}
+        spec = vega.specification(self.canvas) | {"datasets": datasets, "width": IMAGE_WIDTH}
+        spec |= {
+            "background": "white",
+            "description": self.alt,
+            "config": {"view": {"stroke": None}},
+        }
+        return json.loads(light_shades(json.dumps(spec)))
+
+
+def _arrow_bytes(table: pa.Table) -> bytes:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    return sink.getvalue().to_pybytes()

@@ -1,0 +1,120 @@
+"""The correlation sets the gain: CUPED removes its square."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+import data
+import stats
+from data import scenarios
+from pages.parts import formats
+from pages.parts.axis import Axis
+from pages.parts.chart import Chart
+from pages.parts.colours import ADJUSTED, FAINT, INK, PLAIN
+from pages.parts.scene import Headline, Hood, Scene, Step
+from pages.parts.settings import Slider, setting
+
+from . import cloud
+
+USERS = 100_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    rho: float = setting(
+        0.5, Slider("ρ, the correlation", "rho", 0.0, 0.95, 0.05, style="{:.2f}".format)
+    )
+
+
+@cache
+def checkout_rhos() -> dict[str, float]:
+    users = data.checkout_v2()
+    names = {"Conversion": "converted", "Orders": "orders"}
+    return {name: stats.correlation(users[y], users.pre_visits) for name, y in names.items()}
+
+
+def scene(settings: Settings) -> Scene:
+    rho, cut = settings.rho, stats.variance_cut(settings.rho)
+    conversion, orders = (formats.share(stats.variance_cut(r), 0) for r in checkout_rhos().values())
+    return rho_scene(
+        rho,
+        checkout_rhos(),
+        f"{rho:.2f} × {rho:.2f} = {formats.share(cut)} of the variance goes. In checkout_v2, "
+        f"earlier visits remove {orders} for orders per user, and only {conversion} for "
+        "conversion.",
+    )
+
+
+def rho_scene(rho: float, marked: Mapping[str, float], meaning: str) -> Scene:
+    before, during = scenarios.customers(rho, cloud.SEED)
+    cut = stats.variance_cut(rho)
+    dots = cloud.chart("With a higher correlation, the customers lie closer to the line.")
+    dots.dots(before, during, PLAIN, size=30, opacity=0.6)
+    dots.line(cloud.ENDS, cloud.predicted(rho), ADJUSTED, tip="What the past predicts")
+
+    square = Chart(
+        "A square for the whole variance, and inside it a square with the side ρ.",
+        Axis("ρ", 0, 1),
+        Axis(None, 0, 1.15),
+    )
+    square.boxes((0, 1), (0, 1), FAINT, tip="All the variance")
+    square.boxes((0, rho), (0, rho), ADJUSTED, opacity=0.6, tip=f"Removed: {formats.share(cut)}")
+    square.label(0, 1.04, "The whole square is the variance", PLAIN)
+    for name, side in marked.items():
+        square.line(
+            [[0, side], [side, side]], [[side, side], [0, side]], INK, dash="dotted", width=1.5
+        )
+        square.label(0.01, side, f"{name}: {side:.2f}", dy=-9)
+    square.heading(f"CUPED removes {formats.share(cut)}", ADJUSTED)
+    square.describe(f"A rho of {rho:.2f} removes {formats.share(cut)}.")
+    return Scene(
+        [dots, square],
+        meaning,
+        [
+            Headline("Variance cut, ρ²", formats.share(cut), term="variance cut"),
+            Headline(
+                "Users needed",
+                formats.count(stats.users_needed(USERS, cut)),
+                f"in place of {USERS:,}",
+            ),
+        ],
+        lambda: Hood(
+            rf"""
+            The best θ is $\rho\,\mathrm{{SD}}(Y) / \mathrm{{SD}}(X)$, so the prediction $\theta X$
+            has a spread of $\rho\,\mathrm{{SD}}(Y)$. What is left is uncorrelated with the
+            prediction, so their variances add up to that of $Y$:
+
+            $\mathrm{{Var}}(Y - \theta X) = (1 - \rho^2)\,\mathrm{{Var}}(Y) =
+            {1 - cut:.4f}\,\mathrm{{Var}}(Y)$
+            """,
+            f"""
+            before, during = data.scenarios.customers({rho}, seed={cloud.SEED})
+            cut = 1 - stats.cuped_adjust(during, before).var() / during.var()
+            print(f"{{stats.users_needed({USERS}, cut):,.0f}}")
+            """,
+            [stats.cuped_adjust],
+        ),
+    )
+
+
+STEP = Step(
+    "cuped",
+    "How much does it help?",
+    "How much noise can CUPED remove?",
+    """
+    That depends on how well the past predicts the metric. The [[correlation]], **ρ** (rho),
+    measures this, from 0 (not at all) to 1 (perfectly).
+
+    The [[variance]] is the spread multiplied by itself, like the area of a square. It matters
+    because half the variance needs half the users.
+
+    **Why ρ²?** Take a customer who was $10 above the mean before. The line predicts that they will
+    be ρ × $10 above it now. So the predicted part has ρ times the spread, and ρ × ρ of the
+    variance. That is the part that CUPED subtracts.
+    """,
+    Settings(),
+    scene,
+    live="rho",
+    opening=lambda: {"rho": 0.8},
+    guess="If ρ is 0.5, does half of the variance go?",
+)

@@ -1,0 +1,1 @@
+"""Plan and Analyse, for a test of your own, with their reports."""

@@ -1,0 +1,146 @@
+"""A file of users, events or totals: data, columns, checks, answer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+import streamlit as st
+
+import data
+import stats
+from pages.parts import audit_view, learners, python_code, show
+from pages.parts.terms import define
+from stats.analysis.rows import MOST_AUDITED
+
+from . import answer, columns, ending, fields, no_arms, settings, upload, visitor
+
+Result = TypeVar("Result")
+CAPS = {"No cap": None, "P99.9": 0.999, "P99": 0.99, "P95": 0.95}
+
+
+def draw() -> None:
+    table = upload.table_in_use(example=True)
+    if table is None:
+        return
+    st.subheader("Columns", anchor=False)
+    roles, me, scope = columns.choose_roles(table), visitor.current(), upload.scope(table)
+    if roles is None:
+        return
+    prepared, answers = fields.interview(
+        f"prepare:{me.uploads}", lambda asked: data.prepare(table, roles, asked), me.remember, roles
+    )
+    if prepared is None:
+        return
+    if roles.arm is None:
+        no_arms.draw(prepared)
+        return
+    sample = stats.Sample(**prepared.arrays)
+    if len(sample.arms) < 2:
+        show.say(
+            f"Column “{roles.arm}” has only one arm, so there is nothing to compare.", "failed"
+        )
+        return
+    options = settings.choose_arms(sample.arms, scope, "A" if me.is_example else None)
+    if options is None:
+        return
+    options, model = _options(options, sample, f":{scope}")
+    if (end := ending.ask()) is None:
+        return
+    options = replace(options, looks=end.looks)
+
+    def run(job: str, work: Callable[[stats.Sample, stats.Options], Result]) -> Result:
+        given = roles, answers, options, model
+        return me.remember(job, given, lambda: _with_any_model(work, sample, options, model))
+
+    try:
+        analysis = run("analysis", stats.analyse)
+    except stats.StatsError as error:
+        show.say(str(error), "failed")
+        return
+    account = [prepared.assumed, prepared.account, *prepared.notes]
+    answer.draw(analysis, account)
+    code = python_code.script(
+        *reading_code(),
+        *(["from sklearn.ensemble import HistGradientBoostingRegressor"] if model else []),
+        f"roles = {python_code.literal(roles)}",
+        f"prepared = data.prepare(table, roles, answers={answers!r})",
+        f"options = {python_code.literal(analysis.options)}",
+        "analysis = stats.analyse(stats.Sample(**prepared.arrays), options)",
+    )
+    answer.hand_on(analysis, [f"From {', '.join(me.names)}.", *account], code)
+    if sample.users is None:
+        _audit(lambda: run("audit", stats.audit), options.alpha)
+
+
+def _with_any_model(
+    work: Callable[[stats.Sample, stats.Options], Result],
+    sample: stats.Sample,
+    options: stats.Options,
+    model: bool,
+) -> Result:
+    if not model:
+        return work(sample, options)
+    with (
+        st.spinner("Fitting the model", show_time=True),
+        learners.fitting(learners.BOOSTING, "file") as learner,
+    ):
+        return work(sample, replace(options, learner=learner))
+
+
+def reading_code() -> list[str]:
+    me = visitor.current()
+    if me.is_example:
+        return ["table = data.checkout_v2()"]
+    how = "".join(f", {name}={value!r}" for name, value in me.reading.items())
+    return [
+        "from pathlib import Path",
+        "",
+        "table = "
+        f"data.read_text({{name: Path(name).read_bytes() for name in {list(me.names)!r}}}{how})",
+    ]
+
+
+def _options(
+    options: stats.Options, sample: stats.Sample, scope: str
+) -> tuple[stats.Options, bool]:
+    """Also whether to fit a model."""
+    left, right = st.columns(2)
+    with left:
+        options = settings.planned_split(options, sample.arms, scope)
+    if sample.covariates:
+        with right:
+            options = settings.choose_adjustment(options, scope)
+    with st.expander("Direction, α, a prior, a cap and MLRATE"):
+        options = settings.error_rates(options, list(sample.metrics), scope)
+        cap = fields.choice(
+            "Cap on amounts",
+            f"cap{scope}",
+            CAPS,
+            horizontal=True,
+            help=define("cap"),
+            disabled=sample.users is not None,
+        )
+        model = fields.switch(
+            "Adjust by MLRATE, with gradient boosting on the covariates, in place of CUPED",
+            f"mlrate{scope}",
+            help=define("MLRATE"),
+            disabled=not sample.covariates,
+        )
+    return replace(options, cap=cap), model and bool(sample.covariates)
+
+
+def _audit(run: Callable[[], stats.Audit], alpha: float) -> None:
+    if not st.toggle("Run an A/A audit on these rows", help=define("A/A audit"), key="_audit"):
+        return
+    try:
+        with st.spinner("Reshuffling the arms"):
+            audit = run()
+    except stats.StatsError as error:
+        show.say(str(error), "failed")
+        return
+    scope = (
+        "This audits the one-look normal test of the primary metric and the first treatment, on "
+        f"up to {MOST_AUDITED:,} units. It cannot find a bad split, a late covariate, or repeated "
+        "users who have no id."
+    )
+    show.still(audit_view.scene(audit, alpha, scope))

@@ -1,0 +1,133 @@
+"""Write a query, and read its pasted result. The app never connects to anything."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+import data
+import stats
+from data.tables import units
+from data.warehouse.pasted import how_to_print
+from data.warehouse.query import Dialect
+from pages.parts import browser, show
+
+from . import answer, ending, fields, settings, visitor
+
+IF_IT_MATTERS = "Ask me if it matters"
+
+
+def draw() -> None:
+    st.markdown(
+        "Name your table and its columns, run the query where the data live, and paste its few "
+        "rows back. No user's row leaves your warehouse."
+    )
+    dialect, query = _query()
+    try:
+        sql = visitor.current().remember(
+            "sql", (query, dialect), lambda: data.write_query(query, dialect)
+        )
+    except data.DataError as error:
+        show.say(str(error), "caution")
+        return
+    with st.expander("The query: open it to copy it"):
+        browser.download("Download the query", lambda: sql, "query.sql")
+        st.caption("Or click the query to select it all, and copy it.")
+        st.code(sql, "sql", wrap_lines=True)
+    pasted = st.text_area(
+        f"Paste the result, with its header. To print it in full, use {how_to_print(dialect)}.",
+        **fields.kept("_paste"),
+    )
+    st.button("Read the result")  # Leaving the box sends its text, so this needs no action.
+    if not pasted:
+        return
+    try:
+        result = data.read_paste(pasted, query, dialect)
+        arms = {
+            arm: stats.linearise(stats.Moments(*each), len(query.outcomes) - 1)
+            for arm, each in result.moments.items()
+        }
+    except (data.DataError, stats.StatsError) as error:
+        show.say(str(error), "failed")
+        return
+    if len(arms) < 2:
+        show.say("The result has only one arm, so there is nothing to compare.", "failed")
+        return
+    if (options := settings.choose_arms(list(arms), "warehouse")) is None:
+        return
+    name = data.Metric(query.metric, per=query.per).name
+    options = settings.for_summaries(
+        options, list(arms), name, ":warehouse", covariates=bool(result.covariates)
+    )
+    if end := ending.ask():
+        answer.from_summaries(
+            {name: stats.Measured(arms, result.binary)},
+            replace(options, looks=end.looks),
+            [
+                result.account,
+                "Aggregates cannot give the A/A audit, a cap, a model, or the check on one "
+                "user's sway.",
+            ],
+            covariates=result.covariates,
+            users=result.users,
+            in_two_arms=result.in_two_arms,
+        )
+
+
+def _query() -> tuple[Dialect, data.Query]:
+    def name(label: str, key: str, default: str = "") -> str:
+        return (st.text_input(label, default, **fields.kept(f"_sql_{key}")) or "").strip()
+
+    first, second, third = st.columns(3)
+    with first:
+        engine = fields.select("Warehouse", "_sql_engine", list(data.DIALECTS), "DuckDB")
+        table = name("Table", "table", "experiment")
+    with second:
+        arm = name("Arm column", "arm", "arm")
+        unit = name("Id column (empty if each row is a user)", "unit", "user_id")
+    with third:
+        metric = name("Metric column", "metric", "orders")
+        covariates = fields.several(
+            "Covariates: numbers measured before assignment",
+            "_sql_covariates",
+            [],
+            accept_new_options=True,
+            placeholder="Type a name",
+        )
+    with st.expander("Repeated rows, NULLs, yes/no columns, a ratio and a filter"):
+        left, right = st.columns(2)
+        with left:
+            rule = fields.choice(
+                "A unit's rows become",
+                "_sql_rule",
+                {IF_IT_MATTERS: None} | {words: key for key, words in units.RULES.items()},
+            )
+            blanks = fields.choice(
+                "A NULL metric is",
+                "_sql_blanks",
+                {IF_IT_MATTERS: None} | {words: key for key, words in units.BLANKS.items()},
+            )
+        with right:
+            per = name("Divide the metric by the column", "per")
+            yes_or_no = fields.several(
+                "Columns that hold true/false or yes/no",
+                "_sql_flags",
+                [each for each in dict.fromkeys([metric, per, *covariates]) if each],
+            )
+            keep = name("Keep only the rows where", "filter"), name("has the value", "value")
+        st.caption(
+            'Put a name in "double quotes" to keep its upper and lower case. '
+            'A nested field is "parent"."field".'
+        )
+    query = data.Query(
+        table,
+        arm,
+        metric,
+        unit or None,
+        per or None,
+        tuple(covariates),
+        tuple(yes_or_no),
+        rule,
+        blanks,
+        keep if all(keep) else None,
+    )
+    return data.DIALECTS[engine or "DuckDB"], query
