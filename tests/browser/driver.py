@@ -8,6 +8,7 @@ import time
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import sync_playwright
 
@@ -80,10 +81,30 @@ def picture(page):
     )
 
 
-def click(page, name):
+def click(page, name, exact=True):
     """Press a button, a tab or an option by its words."""
-    page.locator(".stMain").get_by_text(name, exact=True).locator("visible=true").first.click()
+    page.locator(".stMain").get_by_text(name, exact=exact).locator("visible=true").first.click()
     settle(page)
+
+
+def open_from_sidebar(page, name):
+    page.locator(".stSidebar").get_by_role("link", name=name, exact=True).click()
+    settle(page)
+
+
+def back(page):
+    page.go_back()
+    settle(page)
+
+
+def query(page):
+    return dict(parse_qsl(urlsplit(page.url).query))
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        click(page, label)
+    return started.value.path().read_bytes()
 
 
 def pick(page, label, *options):

@@ -1,14 +1,15 @@
 import csv
+import signal
 
 import duckdb
 import numpy as np
 import pandas as pd
 import pytest
-from pages.steps.analyse.ending import ONLY_LOOK, PLANNED
 from pytest import approx
 
-import data
 import stats
+from pages.tools.analyse.ending import ONLY_LOOK, PLANNED
+from tests.browser import driver
 from tests.browser.driver import click, enter, pick, picture, serve, text, upload, visit
 
 ARMS = ["NA", "$5 off *now* :red[x] <b>"]
@@ -29,9 +30,7 @@ def table():
 
 
 def download(page, label):
-    with page.expect_download() as started:
-        click(page, label)
-    return started.value.path().read_text(encoding="utf-8-sig")
+    return driver.download(page, label).decode("utf-8-sig")
 
 
 def run_downloaded_python(page, monkeypatch, folder):
@@ -106,7 +105,6 @@ def test_the_example_answers_at_once_and_with_a_model(page, url, tmp_path, monke
     click(page, "Direction, α, a prior, a cap and MLRATE")
     page.get_by_text("Adjust by MLRATE").click()
     page.get_by_text("With MLRATE").wait_for()
-    (tmp_path / "checkout_v2.csv").write_bytes(data.checkout_v2_csv())
     finding = run_downloaded_python(page, monkeypatch, tmp_path)
     assert f"a lift of {finding.adjusted.lift.value:+.2%}" in text(page)
 
@@ -149,7 +147,39 @@ def test_running_totals_stop_at_the_line(page, url, tmp_path, monkeypatch):
     upload(page, file)
     click(page, PLANNED)
     enter(page, "Planned users, in all arms", 4000)
+    enter(page, "Planned days", 4)
+    enter(page, "Day of the latest row", 3)
     assert "Stop: arm B is better" in text(page) and "Stop at look 2" in text(page)
     assert run_downloaded_python(page, monkeypatch, tmp_path).interim.line == approx(
         2.963, abs=1e-3
     )
+
+
+def test_a_plans_link_opens_analyse(page, url):
+    visit(page, f"{url}/plan")
+    click(page, "Open Analyse with this plan")
+    click(page, "Typed numbers")
+    enter(page, "A, the control: users", 10_250)
+    enter(page, "B, the treatment: users", 10_250)
+    enter(page, "Users at each earlier look", "10,250")
+    enter(page, "Day of each earlier look", 7)
+    enter(page, "Day of this look", 14)
+    assert "line of ±2.863" in text(page)
+
+
+def test_ctrl_c_ends_the_server_during_a_long_fit(page, tmp_path):
+    rng = np.random.default_rng(0)
+    columns = {name: rng.integers(0, 99, 2_000_000) for name in ("orders", "before")}
+    pd.DataFrame(columns | {"arm": np.resize(["control", "b"], 2_000_000)}).to_parquet(
+        tmp_path / "t.parquet"
+    )
+    with serve() as (url, process):
+        visit(page, f"{url}/analyse")
+        upload(page, tmp_path / "t.parquet")
+        pick(page, "Covariates: what", "before")
+        click(page, ONLY_LOOK)
+        click(page, "Direction, α, a prior, a cap and MLRATE")
+        page.get_by_text("Adjust by MLRATE").click()
+        page.get_by_text("Fitting the model").wait_for()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=5) == 0

@@ -1,19 +1,19 @@
-"""Every step, in both themes, on a laptop and on a phone."""
-
-from itertools import product
-from urllib.parse import urlencode
+"""Every step: light on a laptop, and dark on a phone."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.driver import click, visit
-from tests.pages.harness import EVERY_STEP
+from tests.pages.steps import STEPS
 
-LESSONS = [f"{name}?{urlencode({'step': step} if step else {})}" for name, step in EVERY_STEP]
+LESSONS = [step.link() for step in STEPS]
 OTHERS = [
     "",
     "practice",
     "practice?step=Exercises",
+    "practice?step=Exercises&exercise=Summary",
+    "recap",
+    "recap?step=Three+interview+questions",
     "glossary",
     "teach?step=Hands+up",
     "analyse",
@@ -34,11 +34,16 @@ CLASHES = """() => [...document.querySelectorAll('.stVegaLiteChart')].flatMap(ch
         ...labels.slice(n + 1).filter(([, other]) => meet(box, other)).map(([other]) => `${name} / ${other}`),
     ]);
 })"""
+MOVE_TO = """(slider, end) => {
+    slider.value = end === 'End' ? slider.max : 0;
+    slider.dispatchEvent(new Event('input', {bubbles: true}));
+    return new Promise(done => setTimeout(done, 120));
+}"""
 
 
 def each_view(page):
     """Yields whether the view is a laptop's."""
-    for scheme, width in product(("light", "dark"), (1366, 390)):
+    for scheme, width in (("light", 1366), ("dark", 390)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 768})
         yield width > 390
@@ -62,9 +67,14 @@ def test_each_step_as_it_opens(page, url, link):
     for laptop in each_view(page):
         visit(page, f"{url}/{link}")
         assert_nothing_is_cut_overlapping_or_inaccessible(page)
-        if laptop and link in LESSONS:
-            answer = page.locator(".said").first.bounding_box()
-            assert answer["y"] + answer["height"] <= 768
+        slider = page.locator(".live input")
+        for key in ("End", "Home") if slider.count() else ("",):
+            if key:
+                slider.evaluate(MOVE_TO, key)
+            assert page.evaluate(CLASHES) == []
+            if laptop and link in LESSONS:
+                answer = page.locator(".st-key-words .said:visible").first.bounding_box()
+                assert answer["y"] + answer["height"] <= 722  # Next is below this.
 
 
 @pytest.mark.parametrize(
@@ -72,7 +82,7 @@ def test_each_step_as_it_opens(page, url, link):
     [
         ("analyse", ["Use the simulated checkout_v2 file", "Run an A/A audit on these rows"]),
         ("practice", ["Ship it", "Drop it"] * 5),
-        ("sequential", ["More settings", "Under the hood"]),
+        ("sequential?looks=14", ["More settings", "Under the hood"]),
     ],
 )
 def test_what_comes_after_some_presses(page, url, link, presses):

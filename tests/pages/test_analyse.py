@@ -4,19 +4,18 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from pages.steps.analyse import ending, visitor
-from pages.steps.analyse.visitor import Visitor
 
 import data
 import stats
-from pages.parts import report, spreadsheet, verdicts
+from pages.tools.analyse import ending, report, spreadsheet, verdicts, visitor
+from pages.tools.analyse.visitor import Visitor
 from tests.pages.harness import open_page, sentences
 
 
 def typed(**settings):
     app = open_page("analyse", source="Typed numbers")
     for key, value in ({"ending": ending.ONLY_LOOK, "undated": True} | settings).items():
-        app.session_state[key] = value
+        app.session_state[f"analyse:{key}"] = value
     app.run()
     assert not app.error and not app.exception
     return " ".join(sentences(app))

@@ -143,7 +143,8 @@ def _hood(settings: Settings, a: Beta, b: Beta) -> Hood:
         this formula.
         """,
         f"""
-        print(posterior := stats.beta_posterior(*{settings.counts}, prior={settings.prior}, higher_is_better={not settings.lower}))
+        counts, prior = {settings.counts}, {settings.prior}
+        print(posterior := stats.beta_posterior(*counts, prior=prior, higher_is_better={not settings.lower}))
         print(f"{{min(max(1 - posterior.chance_b_better, 0.001), 0.999):.1%}}")
         """,
         [expected_loss],

@@ -58,6 +58,8 @@ def ask(totals: data.Looks | None = None) -> Ending | None:
             1e15,
             help=define("MDE", "always-valid") + "\n\nKeep the same value at every look.",
         )
+        if mde is None:
+            show.say("Give the smallest effect that is worth finding.", "caution")
         return None if mde is None else Ending(stats.Unplanned(mde))
     return _planned(ended=answer == AFTER_LOOKS, totals=totals)
 

@@ -1,46 +1,23 @@
-"""What the lessons and labs say, held against the numbers behind them."""
+"""What the labs say, held against the numbers behind them."""
 
 import pytest
 from pytest import approx
 
 import stats
-from pages.steps.bayesian import peeking
-from pages.steps.cuped import honest
-from pages.steps.pitfalls import new_users, outliers, ratios, season, sporadic, triggers
-from pages.steps.predictions import ladder
+from pages.parts.colours import ADJUSTED, MISLEADING
+from pages.steps.pitfalls import audit, new_users, outliers, ratios, season, sporadic, triggers
+from pages.steps.predictions import folds, ladder, spoiled
 from pages.steps.predictions.setup import CONTROL_ONLY, Setup
-from pages.steps.sequential import replay
+from tests.pages.steps import figures, scene
 
 
 def is_valid(score):
     return abs(score.bias) < 1.6 * score.bias_margin and 0.92 < score.coverage.value < 0.98
 
 
-@pytest.mark.parametrize("metric", ["orders", "converted"])
-def test_the_forbidden_covariate_is_narrowest_and_hides_over_a_third(metric):
-    rows, truth = honest.reruns(metric, 1)
-    plain, cuped, forbidden = (stats.performance(row.estimate, truth) for row in rows)
-    assert is_valid(plain) and is_valid(cuped)
-    assert forbidden.spread < cuped.spread < plain.spread
-    assert forbidden.bias < -truth / 3
-
-
-def test_the_replays_stops_and_its_real_false_alarm_rate():
-    assert [replay.follow(rule).day for rule in replay.rules.RULES] == [2, 3, 11, 3]
-    z = replay._reshuffled(False).lift.z.T
-    assert stats.first_stop(z, replay.follow(replay.rules.OBF).line).crossed.mean() == approx(
-        0.055, abs=0.012
-    )
-
-
-def test_the_answers_at_the_ends_of_the_lessons():
-    assert stats.boundary(2, "peeking").spent[-1] < 0.1 < stats.boundary(3, "peeking").spent[-1]
-    assert peeking.false_wins(False, 0.999)[13] < 0.025 < peeking.false_wins(False, 0.99)[13]
-
-
-def test_a_model_earns_its_keep_only_on_curves():
+def test_a_model_is_worth_it_only_on_curves():
     for tangle, low, high in ((0.0, -0.03, 0.01), (1.0, 0.2, 1)):
-        rungs = ladder.rungs(Setup(tangle, 1, "Gradient boosting"))
+        rungs = ladder.rungs(Setup(tangle=tangle))
         assert (
             low
             < rungs["CUPAC"].variance_reduction - rungs[ladder.SEVERAL].variance_reduction
@@ -49,7 +26,7 @@ def test_a_model_earns_its_keep_only_on_curves():
 
 
 def test_training_on_control_alone_costs_precision():
-    setup = Setup(1.0, 1, "Gradient boosting")
+    setup = Setup(tangle=1.0)
     y = setup.experiment.y
     assert stats.correlation(y, setup.predictions(CONTROL_ONLY)) < stats.correlation(
         y, setup.predictions()
@@ -109,3 +86,37 @@ def test_the_weighted_estimator_holds_until_intent_is_hidden():
     assert is_valid(everyone)
     assert weighted.coverage.value < 0.6
     assert objections.value < 0.15
+
+
+def test_mustard_marks_exactly_the_analyses_that_mislead():
+    labs = [
+        sporadic.reruns(0.1, 1),
+        outliers.reruns(1.5, 1),
+        new_users.reruns(0.3, 1),
+        season.reruns(0.9, 1),
+    ]
+    labs += [
+        ratios.reruns(0.25, 1),
+        *(triggers.reruns(0.1, intent, 1)[0] for intent in (False, True)),
+    ]
+    for lab in labs:
+        assert ADJUSTED in [row.colour for row in lab.rows] or lab is labs[-1]
+        for row in lab.rows:
+            assert (row.colour == MISLEADING) != is_valid(lab.scores[row.name]), row.name
+
+
+def test_the_ratios_picture_shows_the_intervals_that_miss():
+    marks = [mark for mark in scene(ratios.STEP).charts[0].marks if mark.look.style == "diamond"]
+    assert [sum(y == y for y in mark.places[:, 1]) for mark in marks] == [5, 1, 1]
+
+
+@pytest.mark.parametrize("name", audit.ANALYSES)
+def test_the_audit_calls_a_broken_analysis_broken(name):
+    lead = scene(audit.STEP, analysis=name).lead
+    assert ("broken, and that costs validity" in lead) == bool(audit.ANALYSES[name].fault)
+
+
+def test_a_memoriser_loses_the_effect_and_a_useless_model_harms_only_raw_subtraction():
+    assert figures(folds.STEP, **folds.STEP.presets["Lose the effect"])[0] == "0.00%"
+    raw, cupac, _ = figures(spoiled.STEP, damage=100)
+    assert raw.startswith("−") and cupac.lstrip("−") in ("0.0%", "0.1%")
