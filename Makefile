@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint test-spark bench
+.PHONY: run test lint test-spark bench animation
 
 run: .venv/app
 	$(BIN)/streamlit run app.py
@@ -28,6 +28,9 @@ lint: .venv/dev
 test-spark: .venv/dev
 	$(BIN)/pip install -q pyspark
 	SPARK_LOCAL_IP=127.0.0.1 $(BIN)/pytest -m spark tests/test_warehouse.py
+
+animation: .venv/dev
+	$(BIN)/python -m tests.browser.animation
 
 bench: .venv-bench/ready
 	.venv-bench/bin/python -m tests.benchmarks $(PARTS)

@@ -49,7 +49,7 @@ class Chart:
     then sent and drawn only once.
     """
 
-    def __init__(self, alt: str, x: Axis, y: Axis, height: int = HEIGHT, margin: int = 16) -> None:
+    def __init__(self, alt: str, x: Axis, y: Axis, height: int = HEIGHT, margin: int = 22) -> None:
         self.alt, self.x, self.y, self.height, self.margin = alt, x, y, height, margin
         self.marks: list[Mark] = []
         self._is_answer = False

@@ -10,7 +10,6 @@ import random
 import tempfile
 import time
 from pathlib import Path
-from urllib.parse import urlencode
 
 import numpy as np
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -18,7 +17,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from tests.browser.driver import chromium, serve
-from tests.pages.harness import EVERY_STEP
+from tests.pages.steps import STEPS
 
 from .files import answer, memory_of, write_csv
 from .timing import header, ms, row
@@ -33,9 +32,7 @@ async def rerun(socket, message):
     while True:
         reply = ForwardMsg.FromString(await asyncio.wait_for(socket.recv(), 60))
         if reply.WhichOneof("type") == "script_finished":
-            return controls, failed or not controls
-        if reply.WhichOneof("type") == "page_info_changed":
-            message.rerun_script.query_string = reply.page_info_changed.query_string
+            return controls, failed
         element = reply.delta.new_element
         kind = element.WhichOneof("type")
         failed |= kind in ("exception", "alert")
@@ -50,24 +47,17 @@ def move(message, control, rng):
     )
     if not hasattr(control, "step"):
         state.string_value = rng.choice(control.options)
-    elif control.options:
-        state.string_array_value.data[:] = [rng.choice(control.options)]
     else:
-        state.double_array_value.data[:] = [
-            control.min
-            + control.step * rng.randint(0, round((control.max - control.min) / control.step))
-        ]
+        state.string_array_value.data[:] = [rng.choice(control.options)]
 
 
 async def student(url, end, log):
     rng = random.Random()
     await asyncio.sleep(rng.uniform(0, PAUSE))
     while time.monotonic() < end:
-        (page, step), message = rng.choice(EVERY_STEP), BackMsg()
-        message.rerun_script.page_name, message.rerun_script.query_string = (
-            page,
-            urlencode({"step": step}),
-        )
+        message = BackMsg()
+        page, _, query = rng.choice(STEPS).link().partition("?")
+        message.rerun_script.page_name, message.rerun_script.query_string = page, query
         async with connect(
             f"ws{url[4:]}/_stcore/stream", subprotocols=["streamlit"], max_size=None, proxy=None
         ) as socket:
@@ -76,7 +66,7 @@ async def student(url, end, log):
                 controls, failed = await rerun(socket, message)
                 log.append((start, time.monotonic() - start, failed, turn > 0))
                 await asyncio.sleep(max(start + PAUSE - time.monotonic(), 0))
-                if failed or time.monotonic() > end:
+                if failed or not controls or time.monotonic() > end:
                     break
                 move(message, rng.choice(controls[:3]), rng)
 

@@ -40,19 +40,19 @@ def calls(users, looks):
     pasted = connection.sql(data.write_query(query, "duckdb")).df().to_csv(index=False)
     sizes = np.tile(np.arange(1, looks + 1) * 1000, (2, 1))
     totals = pd.DataFrame({"a": sizes[0], "b": sizes[1], "c": sizes[0] // 10, "d": sizes[1] // 9})
-    histories, kinds = data.checkout.conversion_histories(False)
     arguments = {
+        "cuped_theta": (y, x), "cuped_adjust": (y, x), "monitor": (batch, line.information, "obf_spending"),
         "compare": (y, treated, x), "by_arm": (treated, y, x), "compare_moments": arms, "mlrate": (y, treated, x),
         "compare_ratio": (y, visits, treated), "linearise": (arms[0],), "post_stratify": (y, treated, kind),
-        "cross_fit": (LinearRegression(), x, y), "deal_folds": (users,), "cap": (y,), "lift_from_logs": (batch,),
+        "cross_fit": (LinearRegression(), x, y), "cap": (y,),
         "one_sided_trigger": (y, treated, treated & (kind == 0), x), "correlation": (y, x), "explained": (y, x),
-        "level_by_group": (y, x, kind), "variance_cut": (0.5,), "users_needed": (users, 0.2),
+        "variance_cut": (0.5,), "users_needed": (users, 0.2),
         "day_of_same_width": (batch.se, 1.1), "boundary": (looks, "obf"), "operating_characteristics": (line, 2.8),
         "mde_drift": (), "after_stopping": (line, looks, 2.5), "always_valid": (batch.value, batch.se, 1),
-        "always_valid_boundary": (looks, 2.8), "simulate_paths": (line.information, 0, 1000),
-        "first_stop": (rng.normal(size=(1000, looks)), line.z), "follow_rule": (rng.normal(size=(1000, looks)), line.z),
-        "score_decisions": (treated, np.ones(users, int), y[:, None], x), "information_so_far": (batch,),
-        "replay": ([(treated, y, x)] * 14,), "reshuffled_replays": (histories, kinds, 20 * looks),
+        "always_valid_boundary": (looks, 2.8),
+        "first_stop": (rng.normal(size=(1000, looks)), line.z),
+        "information_so_far": (batch,),
+        "replay": ([(treated, y, x)] * 14,),
         "redraw": (np.c_[y, x][:1000], visits[:1000], users, 10 * looks), "performance": (batch, 0),
         "beta_posterior": (users // 10, users, users // 9, users), "normal_posterior": (1, 0.5),
         "line_for_chance": (0.95,), "line_for_loss": (0.01, batch.se), "holm": (batch.pvalue,),

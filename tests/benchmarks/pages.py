@@ -1,4 +1,4 @@
-"""Redraws and start-up in Chromium, beside a bare Streamlit page."""
+"""Held sliders, other controls and start-up in Chromium, beside a bare Streamlit page."""
 
 import statistics
 import sys
@@ -6,10 +6,9 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlencode
 
 from tests.browser.driver import CHART, RUN_APP, chromium, click, serve, settle, visit
-from tests.pages.harness import EVERY_STEP
+from tests.pages.steps import STEPS
 
 from .timing import header, ms, row
 
@@ -26,15 +25,44 @@ WATCH = """() => {
     document.addEventListener('pointerup', () => { window.moments = {start: performance.now()}; }, true);
     new MutationObserver(changes => {
         const now = performance.now(), place = change => change.target.parentElement ?? change.target;
-        if (changes.some(change => place(change).closest('.stVegaLiteChart svg'))) moments.chart = now;
+        if (changes.some(change => place(change).closest('.stVegaLiteChart svg'))) moments.chart ??= now;
         if (changes.some(change => change.type !== 'attributes')) moments.words = now;
     }).observe(document.querySelector('.stMain'),
         {subtree: true, childList: true, attributes: true, characterData: true});
 }"""
+DRAG = """async () => {
+    const slider = document.querySelector('.live input'), chart = document.querySelector('.st-key-stage');
+    let pictures = 0, changed = false, direction = 1;
+    const watch = new MutationObserver(all => changed ||= all.some(each => each.target instanceof SVGElement));
+    watch.observe(chart, {subtree: true, childList: true, attributes: true});
+    for (const start = performance.now(); performance.now() - start < 1500; ) {
+        if (slider.value == slider.max) direction = -1;
+        if (slider.value == 0) direction = 1;
+        slider.value = +slider.value + direction;
+        slider.dispatchEvent(new Event('input', {bubbles: true}));
+        await new Promise(requestAnimationFrame);
+        pictures += changed;
+        changed = false;
+    }
+    watch.disconnect();
+    return pictures / 1.5;
+}"""
+OPEN = """link => {
+    window.watch?.disconnect();
+    Object.assign(window, {opened: 0, start: performance.now()});
+    window.watch = new MutationObserver(() => {
+        window.changed = performance.now();
+        if (document.querySelector('.st-key-chart .role-mark > *') && document.querySelector('[data-reel]'))
+            window.opened ||= changed;
+    });
+    watch.observe(document.querySelector('.stMain'), {subtree: true, childList: true});
+    history.pushState({}, '', link);
+    dispatchEvent(new PopStateEvent('popstate'));
+}"""
 
 
 def timed(page, act):
-    """From the release of the mouse to the last change of the chart, and of anything."""
+    """From the release of the mouse to the chart's first change, and to the last of anything."""
     act()
     page.wait_for_timeout(150)
     settle(page)
@@ -64,23 +92,19 @@ def choose(page, menu):
     page.keyboard.press("Escape")
 
 
-def first_sliders(browser, urls, visits=5):
-    """Each page's median redraw. The pages take turns, so that they meet the same machine."""
-    times = {name: [] for name in urls}
-    for _ in range(visits):
-        pages = {name: browser.new_page(viewport=LAPTOP) for name in urls}
-        for name, page in pages.items():
-            visit(page, urls[name])
-            page.evaluate(WATCH)
-        for place in (start + step / 30 for step in range(11) for start in (0.55, 0.15)):
-            for name, page in pages.items():
-                slider = page.locator(".stMain .stSlider").first
-                times[name].append(timed(page, partial(slide, page, slider, place))[0])
-        for page in pages.values():
-            page.close()
-    return {
-        name: statistics.median(each for each in moves if each) for name, moves in times.items()
-    }
+def pictures_a_second(page):
+    """Drag to and fro for 1.5 s, a stop at each paint, and count the paints with a new picture."""
+    return page.evaluate(DRAG) if page.locator(".live input").count() else None
+
+
+def opening(page, link):
+    """From following a link within the app to its chart and answer, and to its last frame."""
+    page.evaluate(OPEN, link)
+    page.wait_for_function("window.opened")
+    settle(page)
+    return [
+        (moment - page.evaluate("start")) / 1000 for moment in page.evaluate("[opened, changed]")
+    ]
 
 
 def start_up(browser, command, path):
@@ -95,9 +119,9 @@ def start_up(browser, command, path):
     return statistics.median(times)
 
 
-def open_step(page, url, name, step):
-    visit(page, f"{url}/{name}?{urlencode({'step': step} if step else {})}")
-    if name == "analyse":
+def open_step(page, url, link):
+    visit(page, f"{url}/{link}")
+    if link == "analyse":
         click(page, "Use the simulated checkout_v2 file")
     for fold in page.get_by_text("More settings").all():
         fold.click()
@@ -110,7 +134,6 @@ def every_control(page):
     times = []
     for selector in (
         ".stSlider",
-        ".stNumberInput button:enabled",
         ".stCheckbox label",
         ".stRadio label:has(input)",
         ".stButton button:enabled",
@@ -119,11 +142,11 @@ def every_control(page):
         while number < controls.count():
             control, number = controls.nth(number), number + 1
             label = control.inner_text().split("\n")[0]
-            if not label.startswith("Next"):
+            if not label.startswith(("Download", "Report", "Results", "Python")):
                 act = (
                     partial(slide, page, control, 0.6) if selector == ".stSlider" else control.click
                 )
-                times.append((timed(page, act)[1], label or "a number"))
+                times.append((timed(page, act)[0], label or "a number"))
     return times
 
 
@@ -133,14 +156,14 @@ def every_menu(page):
         menu.scroll_into_view_if_needed()
         settle(page)  # A scroll would close the menu.
         label = menu.get_attribute("aria-label")
-        times.append((timed(page, partial(choose, page, menu))[1], label))
+        times.append((timed(page, partial(choose, page, menu))[0], label))
     return times
 
 
-def time_step(page, url, name, step):
+def time_step(page, url, link):
     times = []
     for move_all in (every_control, every_menu):
-        open_step(page, url, name, step)
+        open_step(page, url, link)
         times += move_all(page)
     return [each for each in times if each[0]]  # An option that was already chosen redraws nothing.
 
@@ -162,26 +185,25 @@ def run():
         for name in ("home", "cuped"):
             ours = start_up(browser, RUN_APP, name)
             row(f"Command to first chart: {name}", ms(ours), ms(theirs), f"{ours / theirs:.2f}")
-        with serve(bare) as (bare_url, _), serve() as (url, _):
-            lessons = {name: f"{url}/{name}" for name in ("cuped", "sequential", "bayesian")}
-            redraws = first_sliders(browser, {"bare": bare_url} | lessons)
-            theirs = redraws.pop("bare")
-            for name, ours in redraws.items():
-                row(f"First slider to chart: {name}", ms(ours), ms(theirs), f"{ours / theirs:.2f}")
-            page = browser.new_page(viewport=LAPTOP)
-            print()
-            header("Step", "Controls moved", "Median", "Slowest", "Which")
-            for name, step in [
-                *EVERY_STEP,
-                ("practice", ""),
-                ("teach", "Hands up"),
-                ("analyse", ""),
-            ]:
-                times = time_step(page, url, name, step)
-                row(
-                    f"{name} {step}",
-                    len(times),
-                    ms(statistics.median(each for each, _ in times)),
-                    ms(max(times)[0]),
-                    max(times)[1],
-                )
+        with serve() as (url, _):
+            steps(browser.new_page(viewport=LAPTOP), url)
+
+
+def steps(page, url):
+    print()
+    header(
+        "Step", "Opens", "All frames", "Opens, cached", "Pictures a second", "Slowest other control"
+    )
+    rates = []
+    for step in STEPS:
+        times = []
+        for _ in range(2):
+            visit(page, f"{url}/")  # Home has loaded the charts' scripts.
+            times += opening(page, step.link())
+        rate = pictures_a_second(page)
+        rates += [rate] if rate else []
+        seconds, control = max(time_step(page, url, step.link()), default=(0, ""))
+        row(
+            step.key, *map(ms, times[:3]), f"{rate:.0f}" if rate else "", f"{ms(seconds)} {control}"
+        )
+    print(f"\nPictures a second: median {statistics.median(rates):.0f}, least {min(rates):.0f}")

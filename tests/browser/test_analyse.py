@@ -60,7 +60,7 @@ def test_a_file_from_upload_to_downloads(page, url, table, tmp_path, monkeypatch
     ) == approx(expected.value)
     assert "θ for =1+1" in download(page, "Report (HTML)")
     click(page, "Run an A/A audit on these rows")
-    assert "1,000 reshuffles" in text(page)
+    assert "in 1,000 A/A tests" in text(page)
 
     page.get_by_role("link", name="CUPED").click()
     page.get_by_text("The best θ").wait_for()

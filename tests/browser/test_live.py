@@ -23,12 +23,12 @@ def test_a_held_slider_redraws_with_no_call_to_the_server(page, url, link):
         page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
         seen.add((str(picture(page)), page.inner_text(WORDS)))
     assert len(sent) == calls and all(len(set(each)) == 3 for each in zip(*seen, strict=True))
-    held, before = (sorted(picture(page)), text(page)), page.url
+    held, before = (sorted(picture(page)), page.inner_text(WORDS)), page.url
     page.mouse.up()
     page.wait_for_url(lambda now: now != before)
     assert page.locator(CHART).evaluate_all("charts => charts.every(chart => chart.first)")
     visit(page, page.url)
-    assert (sorted(picture(page)), text(page)) == held
+    assert (sorted(picture(page)), page.inner_text(WORDS)) == held
 
 
 def test_the_keyboard_moves_it_and_a_screen_reader_has_its_name_value_and_figures(page, url):
@@ -49,7 +49,7 @@ def test_the_keyboard_moves_it_and_a_screen_reader_has_its_name_value_and_figure
 def test_a_finger_drags_it(browser, url):
     page = browser.new_page(viewport={"width": 390, "height": 768}, has_touch=True)
     visit(page, f"{url}/sequential?step=The+simulator&looks=1")
-    page.locator(SLIDER).scroll_into_view_if_needed()
+    page.locator(SLIDER).evaluate("slider => slider.scrollIntoView({block: 'end'})")
     box, touch = page.locator(SLIDER).bounding_box(), page.context.new_cdp_session(page)
     for kind, x in (("touchStart", 8), ("touchMove", 60), ("touchMove", box["width"] - 2)):
         point = {"x": box["x"] + x, "y": box["y"] + box["height"] / 2}

@@ -56,17 +56,22 @@ def go(page, link):
     settle(page)
 
 
+def screen(page):
+    """A chart's labels are in no fixed order."""
+    return page.url, sorted(page.inner_text(".stMain").splitlines())
+
+
 def test_every_pair_of_pages_keeps_its_own_settings(page, url):
     visit(page, url)
     left = {}
     for name, link in PAGES.items():
         go(page, link)
-        left[name] = page.url, text(page)
+        left[name] = screen(page)
     pairs, here = set(permutations(PAGES, 2)), name
     while pairs:
         there = min((b for a, b in pairs if a == here), default=min(pairs)[0])
         open_from_sidebar(page, there)
-        assert (page.url, page.inner_text(".stMain")) == left[there], (here, there)
+        assert screen(page) == left[there], (here, there)
         pairs.discard((here, there))
         here = there
 
@@ -154,7 +159,7 @@ def test_exercises_say_right_or_wrong_and_keep_their_score(page, url):
 )
 def test_a_double_click_is_one_decision(page, url, link, button, after, pause):
     visit(page, f"{url}/{link}")
-    page.get_by_text(button).first.hover()
+    page.locator("button, a").filter(has_text=button).hover()
     for count in (1, 2):
         page.mouse.down(click_count=count)
         page.mouse.up(click_count=count)
@@ -176,7 +181,7 @@ def test_on_a_phone_the_sidebar_closes_and_next_opens_the_top_of_the_step(page, 
     page.get_by_test_id("stExpandSidebarButton").click()
     open_from_sidebar(page, "Sequential")
     expect(page.locator(".stSidebar")).to_have_attribute("data-collapsed", "true")
-    page.locator(".said").last.scroll_into_view_if_needed()
+    page.locator(".said:visible").last.scroll_into_view_if_needed()
     click(page, "Next:", exact=False)
     expect(page.locator(".stMain h2")).to_be_in_viewport()
     expect(page.locator(".stMain h2")).to_be_focused()
@@ -195,7 +200,7 @@ def test_a_phone_shows_the_games_chart_figures_and_moves_at_once(page, url):
 def test_a_chosen_dark_theme_survives_a_reload_on_another_page(page, url):
     visit(page, url)
     page.get_by_test_id("stMainMenu").locator("button").click()
-    page.get_by_text("Dark", exact=True).click()
+    page.get_by_role("menuitemradio", name="Dark").click()
     page.keyboard.press("Escape")
     open_from_sidebar(page, "Glossary")
     page.reload()

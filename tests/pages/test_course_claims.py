@@ -131,6 +131,15 @@ def test_at_most_one_fair_game_in_the_target_reaches_it():
     assert number(figures(bet.STEP, target=20, real_effect=True)[0]) > 70
 
 
+def test_the_prizes_and_the_overstatement_that_the_intros_quote():
+    assert np.exp(bet.msprt_log_ratio(np.array([0, 2, 3.04]), 1, bet.TAU)) == approx(
+        [0.34, 2, 20], rel=0.015
+    )
+    assert which_rule.scores(which_rule.Settings())[which_rule.ONE_LOOK][3] == approx(
+        0.1245, abs=5e-4
+    )
+
+
 def test_the_replays_stops_its_winners_curse_and_its_real_false_alarms():
     outcomes = [replay.follow(replay.Settings(rule=rule)) for rule in rules.RULES]
     assert [each.day for each in outcomes] == [2, 3, 11, 3]

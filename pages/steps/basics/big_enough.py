@@ -97,8 +97,8 @@ STEP = Step(
     "Big enough to see?",
     "Will the test find a lift that is really there?",
     """
-    A test finds a **win** when its whole interval is above zero. The shop then [[ships|ship]] B: it
-    gives B to all users.
+    A test finds a **win** when its whole interval is above zero. That is the same as B being ahead
+    with p under 0.05. The shop then [[ships|ship]] B: it gives B to all users.
 
     A test can be wrong in two ways. It can report a difference when there is none, which is a
     [[false alarm]]. Or it can miss a real lift.

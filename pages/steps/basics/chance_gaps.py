@@ -14,7 +14,7 @@ from stats.simulation.reruns import normal_reruns
 
 from .. import checkout_results
 
-RERUNS, SEED = 1000, 14
+RERUNS, SEED = 1000, 26
 STOPS = [1, 2, 3, 5, 7, 10, 15, 20, 30, *range(50, RERUNS + 1, 50)]
 
 
@@ -38,6 +38,8 @@ def scene(settings: Settings) -> Scene:
     chart.boxes((edges[:-1], edges[1:] - 0.0001), (0, counts), PLAIN, opacity=0.7, tip=tips)
     chart.upright(seen.value, dash="solid", text=f"Our gap: {formats.points(seen.value)}")
     chart.upright(-seen.value, dash="dotted")
+    chart.label(chart.x.low, 100, "As large, A ahead", dx=4)
+    chart.label(chart.x.high, 100, "◆ as large", MISLEADING, align="right")
     chart.dots(gaps[as_large], 7, MISLEADING, size=150, shape="diamond", tip="As large as ours")
     latest = gaps[-1] if settings.reruns < 50 else np.nan
     chart.dots(latest, 16, INK, size=110, shape="triangle-down")
@@ -103,7 +105,7 @@ STEP = Step(
 
     - The [[standard error]] is the usual size of a gap made by chance.
     - [[z]] is our gap, divided by the standard error.
-    - The [[p-value]] is the share of reruns with a gap as large as ours.
+    - The [[p-value]] is the share of reruns with a gap as large as ours, whether B or A is ahead.
 
     The usual rule is to believe a gap if p is under 0.05. That is the same as z beyond ±1.96.
     """,

@@ -8,8 +8,8 @@ LESSON = Lesson(
     "Bayesian",
     "What is the chance that B is better?",
     [data_alone.STEP, update.STEP, loss.STEP, peeking.STEP],
-    "Over 99% for checkout_v2, even if you expected only a small lift. Choose the prior, the loss "
-    "that you accept and the looks before the test.",
+    "Over 99% for checkout_v2, with a prior of ±2% or wider. Choose the prior first, and with "
+    "many looks, ask for a higher chance.",
     released_first="Prior to posterior",
     traps=[
         "**“It is Bayesian, so I may peek.”** Choose the looks and the rule first, and check the "

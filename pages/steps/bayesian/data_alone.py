@@ -85,9 +85,11 @@ STEP = Step(
     which means that every lift is equally likely.
 
     The data then turn the prior into the [[posterior]]. Where this curve is high, that true lift is
-    likely. Its middle 95% is the [[credible interval]].
+    likely. Its middle 95% is the [[credible interval]]. With a flat prior it has the same numbers
+    as the confidence interval, but now you may say that the lift is inside with a 95% chance.
 
-    Press **Play** to let the users in.
+    Press **Play** to add checkout_v2's users. This time they come in a random order, each with
+    their full two weeks.
     """,
     Settings(),
     scene,

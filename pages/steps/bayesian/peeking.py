@@ -115,10 +115,7 @@ def _meaning(settings: Settings, rate: float) -> str:
         )
     if settings.looks == 1:
         return f"{found} That is with only one look, at the end. Now add more looks."
-    return (
-        f"{found} Each posterior is correct. But if you wait for a high one, luck will often give "
-        "you one."
-    )
+    return f"{found} Each extra look gives luck another try at passing the limit."
 
 
 def _hood(settings: Settings) -> Hood:
@@ -151,6 +148,8 @@ STEP = Step(
 
     We try the rule on [[A/A tests|A/A test]], where B is the same page as A. Each time that it
     ships B, that is a [[false win|false alarm]].
+
+    The cure is the same as before: raise the line. With 14 looks, how high must you set the 95%?
     """,
     Settings(),
     scene,

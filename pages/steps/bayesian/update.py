@@ -111,11 +111,11 @@ STEP = Step(
     "Prior to posterior",
     "What if we know that most changes do little?",
     """
-    A flat [[prior]] finds +50% as likely as +1%. Experience says otherwise, and the prior can say
-    so.
+    A flat [[prior]] says that +50% and +1% are equally likely. In real tests, most lifts are small.
 
-    **To choose a prior,** list the lifts of your past tests, losers included. Take the range around
-    zero that holds about 95% of them. Do this before you see the new result.
+    **To choose a prior,** take the range around zero that holds about 95% of the lifts in your past
+    tests, losers included. With no past tests, ask what lift would really surprise you. Choose
+    before you see the result.
 
     The [[posterior]] lies between the prior and the data. This pulls a lucky, large estimate back
     towards zero.

@@ -8,8 +8,8 @@ BEFORE = Axis("Spend before the test, $", 0, 100)
 ENDS = [BEFORE.low, BEFORE.high]
 
 
-def chart(alt: str, title: str = "Spend during the test, $", margin: int = 16) -> Chart:
-    return Chart(alt, BEFORE, Axis(title, 0, 100), margin=margin)
+def chart(alt: str) -> Chart:
+    return Chart(alt, BEFORE, Axis("Spend during the test, $", 0, 100))
 
 
 def predicted(theta: float) -> list[float]:

@@ -133,8 +133,8 @@ STEP = Step(
     "We changed the numbers. Is the answer still right?",
     """
     Yes, because **a coin cannot change the past**. On average, both groups had the same earlier
-    visits. So on average CUPED subtracts the same from both, and the gap between them stays. We say
-    that CUPED has no [[bias]].
+    visits. So on average CUPED subtracts the same from both, and the gap between them stays. One
+    test can move up or down, but the average does not. We say that CUPED has no [[bias]].
 
     We can check this, because we know the true lift of a simulated test. An honest interval
     contains it in 95% of [[reruns|rerun]].

@@ -35,13 +35,12 @@ def checkout_rhos() -> dict[str, float]:
 
 def scene(settings: Settings) -> Scene:
     rho, cut = settings.rho, stats.variance_cut(settings.rho)
-    conversion, orders = (formats.share(stats.variance_cut(r), 0) for r in checkout_rhos().values())
     return rho_scene(
         rho,
         checkout_rhos(),
-        f"{rho:.2f} × {rho:.2f} = {formats.share(cut)} of the variance goes. In checkout_v2, "
-        f"earlier visits remove {orders} for orders per user, and only {conversion} for "
-        "conversion.",
+        f"{rho:.2f} × {rho:.2f} = {formats.share(cut)} of the variance goes. The dotted squares "
+        "are for the shop's own test: its conversion, and its number of orders. The next step "
+        "tries CUPED there.",
     )
 
 
@@ -64,7 +63,7 @@ def rho_scene(rho: float, marked: Mapping[str, float], meaning: str) -> Scene:
         square.line(
             [[0, side], [side, side]], [[side, side], [0, side]], INK, dash="dotted", width=1.5
         )
-        square.label(0.01, side, f"{name}: {side:.2f}", dy=-9)
+        square.label(0.01, side, f"{name}: ρ = {side:.2f}", dy=-9)
     square.heading(f"CUPED removes {formats.share(cut)}", ADJUSTED)
     square.describe(f"A rho of {rho:.2f} removes {formats.share(cut)}.")
     return Scene(
@@ -105,12 +104,14 @@ STEP = Step(
     That depends on how well the past predicts the metric. The [[correlation]], **ρ** (rho),
     measures this, from 0 (not at all) to 1 (perfectly).
 
-    The [[variance]] is the spread multiplied by itself, like the area of a square. It matters
-    because half the variance needs half the users.
+    The [[variance]] is the spread squared, like the area of a square. Half the variance needs half
+    the users.
 
-    **Why ρ²?** Take a customer who was $10 above the mean before. The line predicts that they will
-    be ρ × $10 above it now. So the predicted part has ρ times the spread, and ρ × ρ of the
-    variance. That is the part that CUPED subtracts.
+    **Why does CUPED remove ρ²?** The line's predictions have ρ times the spread of the metric. With
+    ρ = 0.8, that is $12 of the $15. Subtracting them subtracts their variance, and not their
+    spread: 15² − 12² = 9². The part that goes, 12², is 0.8² of 15².
+
+    Here θ equals ρ, because both spends have the same spread. Usually they differ.
     """,
     Settings(),
     scene,

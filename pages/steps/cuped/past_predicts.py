@@ -145,7 +145,8 @@ STEP = Step(
     others.
 
     The other chart shows the result: the [[lift]], with its [[interval|confidence interval]].
-    **Plain** means without CUPED.
+    **Plain** means without CUPED. The lift moves a little too, because B got slightly more active
+    users by chance. A later step explains that.
     """,
     Settings(),
     scene,

@@ -41,7 +41,8 @@ def scene(settings: Settings) -> Scene:
     raw.line(cloud.ENDS, cloud.predicted(theta), INK, tip="What the past predicts")
     raw.line(x, [predicted, during[one]], ADJUSTED, width=4, tip="What is left")
     raw.dots(x, during[one], INK, size=110)
-    raw.label(x, during[one], "One customer", align="right", dx=-10)
+    raw.label(x, during[one], "One customer, and what is left", align="center", dy=-14)
+    raw.label(100, cloud.MEAN, "The mean", PLAIN, align="right", dy=11)
     raw.heading("The line predicts each customer's spend")
 
     rest = Chart(
@@ -62,7 +63,7 @@ def scene(settings: Settings) -> Scene:
     rest.describe(f"The spread goes from ${spread:.2f} to ${spread_left:.2f}.")
     return Scene(
         [raw, rest],
-        _meaning(theta, best),
+        _meaning(theta, best, during[one], left[one]),
         [
             Headline("Spread, not adjusted", f"${spread:.2f}", term="spread"),
             Headline("Spread of what is left", f"${spread_left:.2f}"),
@@ -83,15 +84,16 @@ def scene(settings: Settings) -> Scene:
     )
 
 
-def _meaning(theta: float, best: float) -> str:
+def _meaning(theta: float, best: float, spent: float, left: float) -> str:
     if theta == 0:
         return (
             "The line is flat, so nothing is subtracted yet. Drag θ until the line follows the "
             "dots."
         )
+    extra = round(spent) - round(left)
     taken = (
-        f"For each $1 above the mean before the test, we subtract ${theta:.2f}. For each $1 "
-        "below, we add it."
+        f"The marked customer spent ${spent:.0f}. The line puts them ${extra} above the mean, "
+        f"which leaves ${left:.0f}."
     )
     if abs(theta - best) < 0.025:
         return f"{taken} This θ leaves the smallest spread. CUPED calculates it for you."
@@ -116,7 +118,8 @@ STEP = Step(
     1. Choose a [[covariate]]: a number from each user's past. Here it is their spend before the
        test.
     2. Fit one line through the users of both groups. Its slope is [[θ (theta)|theta]].
-    3. Subtract what the line predicts above the mean. Compare A and B on what is left.
+    3. If the line predicts that a user will be $10 above the mean, subtract $10. If $10 below, add
+       $10. Compare A and B on what is left.
 
     There is **one condition**: the covariate must come from before the coin was tossed.
     """,

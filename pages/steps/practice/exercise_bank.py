@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import stats
 from pages.parts import formats
@@ -196,7 +196,7 @@ EXERCISES = [
                 "holdout."
             ),
         },
-        lambda: replay.follow(replay.Settings()).lift / _lift().value,
+        lambda: replay.follow(replay.STEP.opening_settings).lift / _lift().value,
         (1.2, 2),
         lambda times: f"{times:.1f} times",
     ),
@@ -216,7 +216,7 @@ EXERCISES = [
                 "That is what weekly looks give. Daily looks can stop on any weekday."
             ),
         },
-        lambda: replay.follow(replay.Settings(rule=rules.OBF)).day,
+        lambda: replay.follow(replace(replay.STEP.opening_settings, rule=rules.OBF)).day,
         (7.5, 13.5),
         lambda day: f"day {day:.0f}, a {checkout_results.weekday(int(day))}",
     ),

@@ -27,7 +27,8 @@ QUESTIONS = {
         wrong choice would cost.
 
         With many users and a wide prior, the two lead to the same choice. A prior from past tests
-        pulls lucky estimates back. Neither method lets you stop whenever the result looks good.
+        pulls lucky estimates back. With either method, you may stop early only if your line was
+        made for that.
         """,
 }
 

@@ -1,5 +1,6 @@
 """The six traps, each with a picture and a way back to its step."""
 
+from dataclasses import replace
 from functools import cache
 
 from pages.parts.scene import Card, NoSettings, Reading
@@ -13,12 +14,12 @@ from ..sequential import replay, rules
 
 @cache
 def cards() -> list[Card]:
-    mid_week = replay.follow(replay.Settings(rule=rules.OBF)).day
+    mid_week = replay.follow(replace(replay.STEP.opening_settings, rule=rules.OBF)).day
     return [
         Card(
             "1. A covariate from after the coin",
             thumbnails.late_covariate(),
-            "The change can move it, so adjusting for it removes part of the real effect.",
+            "B can change this covariate, so adjusting for it removes part of B's real effect.",
             honest.STEP.link(reruns=honest.RERUNS, late=True),
             "Is it honest?",
         ),
@@ -48,12 +49,12 @@ def cards() -> list[Card]:
             thumbnails.part_week(mid_week),
             "Weekend users may differ, and here they count less. Look after whole weeks.",
             replay.STEP.link(day=14, rule=rules.OBF),
-            "Replay, stopped on a Thursday",
+            "Replay, stopped mid-week",
         ),
         Card(
             "6. “It is Bayesian, so I may peek”",
             thumbnails.bayesian_peeking(),
-            "Any rule that waits for good news gets more false wins. Plan the looks.",
+            "A 95% chance is a line for one look. With more looks, ask for a higher chance.",
             peeking.STEP.link(looks=14),
             "Peeking is not free",
         ),

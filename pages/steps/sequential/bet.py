@@ -113,14 +113,17 @@ STEP = Step(
     "Look whenever you like",
     "What if we cannot plan the looks?",
     """
-    Then turn the test into a bet. Start with **$1**. Each day, bet that the gap so far is real: you
-    win money if the new users continue it, and lose money if they do not.
+    Then turn the test into a bet. Start with **$1**, and bet that there is a real effect.
 
-    With no real effect, this bet is **fair**. Some games win and most lose, but the average stays
-    $1. So large wins must be rare, whenever you choose to stop.
+    Your money depends on z. On day 14, for example, a z of 0 leaves you $0.34. A z of 2 gives $2,
+    and a z of 3.04 gives $20.
+
+    These prizes make the bet **fair** when there is no real effect. A common z pays little, and a
+    rare z pays much, so each day your money stays the same on average. Most games lose a little,
+    and a few win a lot.
 
     Stop and report a difference when the money reaches a target. This rule is called
-    [[always-valid]].
+    [[always-valid]]. Its line is the z that pays the target.
     """,
     Settings(),
     scene,

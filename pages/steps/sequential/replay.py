@@ -192,7 +192,8 @@ STEP = Step(
     "Replay checkout_v2",
     "If a valid rule stops early, can we trust the lift?",
     """
-    Now a real effect. Here is checkout_v2's conversion, as it stood each evening.
+    Now a real effect. Here is checkout_v2's conversion, as it stood each evening. Always-valid is
+    drawn as the z that pays $20.
 
     A test crosses the line soonest on a day when luck has pushed it up. So the lift at an early
     stop is usually too large. This is the [[winner's curse]].
@@ -204,5 +205,5 @@ STEP = Step(
     title="Replay",
     live="day",
     play=True,
-    opening=lambda: {"day": 1},
+    opening=lambda: {"day": 1, "plans": rules.VARIANTS["Classic shapes"]},
 )

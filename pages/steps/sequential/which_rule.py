@@ -104,14 +104,16 @@ STEP = Step(
     "Which rule?",
     "Which rule for which job?",
     """
-    Read the first column first. It shows the [[false alarms|false alarm]] when there is no real
-    effect. A rule that goes over 5% has broken its promise.
+    The first column shows the [[false alarms|false alarm]] when there is no real effect. A rule
+    that goes over 5% has broken its promise.
 
-    In the other columns, B really is better. A good rule finds that often ([[power]]) and soon, and
-    its wins do not [[overstate|winner's curse]] the lift by much.
+    In the other columns, B really is better. A good rule finds that often ([[power]]) and soon.
 
-    Some metrics must simply not get worse, such as payment errors. These are
-    [[guardrails|guardrail]], and you want to watch them all the time.
+    The last column averages only the tests that **won**. Lucky tests win more often, so even one
+    look reports +2.25% for a true +2%. It [[overstates|winner's curse]] by 12%.
+
+    Always-valid is the weakest, but only it allows looks that you did not plan. That suits
+    [[guardrails|guardrail]]: metrics that must not get worse, such as payment errors.
     """,
     Settings(),
     scene,
