@@ -61,9 +61,7 @@ def draw_paths(
         (wrong, MISLEADING, 0.8),
     ):
         lines = np.where(chosen[:, None], so_far, np.nan)
-        chart.line(
-            places, lines, colour, width=3 if alone else 1.1, opacity=1 if alone else opacity
-        )
+        chart.line(places, lines, colour, width=3 if alone else 1, opacity=1 if alone else opacity)
     ends = np.take_along_axis(paths, stops.look[:, None], axis=1)[:, 0]
     ends = ends.clip(chart.y.low, chart.y.high)
     chart.dots(x[stops.look], np.where(right, ends, np.nan), INK, size=80, tip="A win")

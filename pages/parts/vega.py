@@ -84,11 +84,13 @@ def _looks(kind: str, zoom: float) -> dict[str, Any]:
             "aria": "!!datum.tip",
         },
     }
-    expressions = {"color": "datum.colour", "opacity": "datum.opacity"} | own.get(kind, {})
+    # Plain opacity would make the browser paint each mark on a layer of its own.
+    opacity = "strokeOpacity" if kind == "line" else "fillOpacity"
+    expressions = {"color": "datum.colour", opacity: "datum.opacity"} | own.get(kind, {})
     fixed: dict[str, Any] = {"fontWeight": 600}
     if kind != "text":
         expressions["tooltip"] = "datum.tip || (datum.datum && datum.datum.tip)"
-        fixed = {"aria": False, "filled": kind != "line", "strokeJoin": "round"}
+        fixed = {"aria": False, "filled": kind != "line", "strokeJoin": "bevel", "opacity": 1}
         fixed["clip"] = kind != "point"
     return fixed | {name: alt.ExprRef(expression) for name, expression in expressions.items()}
 

@@ -86,7 +86,8 @@ STEP = Step(
 
     The data then turn the prior into the [[posterior]]. Where this curve is high, that true lift is
     likely. Its middle 95% is the [[credible interval]]. With a flat prior it has the same numbers
-    as the confidence interval, but now you may say that the lift is inside with a 95% chance.
+    as the confidence interval. That one's 95% was about many repeated tests. This one's is about
+    our own test, given the prior.
 
     Press **Play** to add checkout_v2's users. This time they come in a random order, each with
     their full two weeks.

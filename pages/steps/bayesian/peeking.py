@@ -19,7 +19,10 @@ from .. import checkout_results
 
 MOST_LOOKS, TESTS, SEED, TWO_SIDED = 30, 40, 2, 0.025
 STOPS = (*range(1, 11), 12, 14, 17, 20, 25, MOST_LOOKS)
-CHANCES = {"80%": 0.8, "90%": 0.9, "95%": 0.95, "97.5%": 0.975, "99%": 0.99, "99.9%": 0.999}
+CHANCES = {
+    f"{chance:.1%}".replace(".0", ""): chance
+    for chance in (0.8, 0.9, 0.95, 0.975, 0.99, 0.996, 0.999)
+}
 LOSSES = {f"{points:g} points": points / 100 for points in (0.0002, 0.001, 0.005, 0.01, 0.02, 0.05)}
 _WALKS = Walks.draw(TESTS, MOST_LOOKS, rng=SEED)
 
@@ -149,7 +152,8 @@ STEP = Step(
     We try the rule on [[A/A tests|A/A test]], where B is the same page as A. Each time that it
     ships B, that is a [[false win|false alarm]].
 
-    The cure is the same as before: raise the line. With 14 looks, how high must you set the 95%?
+    The cure is the same as before: raise the line. With 14 looks, raise the 95% until the false
+    wins are down to the usual test's 2.5%.
     """,
     Settings(),
     scene,

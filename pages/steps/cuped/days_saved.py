@@ -104,8 +104,9 @@ STEP = Step(
     The dashed line is the goal: the length of the plain interval after all 14 days. Play the days,
     and see when CUPED gets there.
 
-    CUPED helps little at first, when hardly anyone has had time to order twice. And it can save
-    more days than ρ², because few new users arrive in this test's last days.
+    CUPED helps little at first, when hardly anyone has had time to order twice. Later, most
+    visitors have been here before. So the last days add few new users, and CUPED can save several
+    of them.
     """,
     Settings(),
     scene,

@@ -107,11 +107,14 @@ STEP = Step(
     The [[variance]] is the spread squared, like the area of a square. Half the variance needs half
     the users.
 
-    **Why does CUPED remove ρ²?** The line's predictions have ρ times the spread of the metric. With
-    ρ = 0.8, that is $12 of the $15. Subtracting them subtracts their variance, and not their
-    spread: 15² − 12² = 9². The part that goes, 12², is 0.8² of 15².
+    **Why does CUPED remove ρ²?** The best line splits spend into two parts: the prediction, and
+    what is left. These parts are unrelated, so one is often low when the other is high, and they
+    partly cancel. Their spreads then add like the sides of a right triangle: 12² + 9² = 15².
 
-    Here θ equals ρ, because both spends have the same spread. Usually they differ.
+    The prediction has ρ times the whole spread: $12 is 0.8 of $15. So it holds 0.8² of the
+    variance, and CUPED takes that out.
+
+
     """,
     Settings(),
     scene,

@@ -39,9 +39,9 @@ def scene(settings: Settings) -> Scene:
     raw.dots(before, during, PLAIN, size=30, opacity=0.6)
     raw.across(cloud.MEAN, PLAIN, tip="The mean")
     raw.line(cloud.ENDS, cloud.predicted(theta), INK, tip="What the past predicts")
-    raw.line(x, [predicted, during[one]], ADJUSTED, width=4, tip="What is left")
+    raw.line(x, [predicted, during[one]], ADJUSTED, width=4, tip="The line's error")
     raw.dots(x, during[one], INK, size=110)
-    raw.label(x, during[one], "One customer, and what is left", align="center", dy=-14)
+    raw.label(x, during[one], "One customer", align="center", dy=-14)
     raw.label(100, cloud.MEAN, "The mean", PLAIN, align="right", dy=11)
     raw.heading("The line predicts each customer's spend")
 
@@ -92,8 +92,8 @@ def _meaning(theta: float, best: float, spent: float, left: float) -> str:
         )
     extra = round(spent) - round(left)
     taken = (
-        f"The marked customer spent ${spent:.0f}. The line puts them ${extra} above the mean, "
-        f"which leaves ${left:.0f}."
+        f"The marked customer spent ${spent:.0f}. The line predicts ${extra} above the mean, so "
+        f"their adjusted spend is {spent:.0f} − {extra} = ${left:.0f}."
     )
     if abs(theta - best) < 0.025:
         return f"{taken} This θ leaves the smallest spread. CUPED calculates it for you."

@@ -54,7 +54,7 @@ def cards() -> list[Card]:
         Card(
             "6. “It is Bayesian, so I may peek”",
             thumbnails.bayesian_peeking(),
-            "A 95% chance is a line for one look. With more looks, ask for a higher chance.",
+            "Every extra look adds false wins. With more looks, ask for a higher chance.",
             peeking.STEP.link(looks=14),
             "Peeking is not free",
         ),

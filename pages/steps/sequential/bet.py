@@ -48,6 +48,8 @@ def scene(settings: Settings) -> Scene:
         Axis("Money (each step up multiplies it)", math.log(0.18), math.log(200), ticks=ticks),
     )
     chart.line(np.append(0, DAYS), np.insert(money, 0, 0, axis=1), PLAIN, width=1, opacity=0.3)
+    chart.across(0, tip="The average, over very many games with no real effect")
+    chart.label(DAYS[-1], 0, "Average with no real effect: $1", align="right", dy=-10)
     chart.line([0, DAYS[-1]], math.log(target), PLANNED, width=3, tip="The target")
     chart.label(0, math.log(target), f"Target: ${target}", PLANNED, dx=4, dy=-12)
     reached = np.where(stops.crossed, stops.z.clip(max=chart.y.high), np.nan)
@@ -115,12 +117,12 @@ STEP = Step(
     """
     Then turn the test into a bet. Start with **$1**, and bet that there is a real effect.
 
-    Your money depends on z. On day 14, for example, a z of 0 leaves you $0.34. A z of 2 gives $2,
-    and a z of 3.04 gives $20.
+    It works like a horse race. You spread the $1 over all possible values of z, with more on those
+    that a real effect would give. Each is paid at **fair** odds: if chance alone gives it 1 time in
+    100, you get 100 times what you put on it.
 
-    These prizes make the bet **fair** when there is no real effect. A common z pays little, and a
-    rare z pays much, so each day your money stays the same on average. Most games lose a little,
-    and a few win a lot.
+    So with no real effect, you get $1 back on average, on every day. Most games sink, and a rare
+    large win makes up for them. On day 14, a z of 0 pays $0.34, and a z of 3.04 pays $20.
 
     Stop and report a difference when the money reaches a target. This rule is called
     [[always-valid]]. Its line is the z that pays the target.
