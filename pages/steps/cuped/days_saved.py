@@ -104,9 +104,8 @@ STEP = Step(
     The dashed line is the goal: the length of the plain interval after all 14 days. Play the days,
     and see when CUPED gets there.
 
-    CUPED helps little at first, when hardly anyone has had time to order twice. Later, most
-    visitors have been here before. So the last days add few new users, and CUPED can save several
-    of them.
+    Both lines fall fast at first, and then slowly, because fewer new users join each day. So a
+    slightly shorter interval is worth several days.
     """,
     Settings(),
     scene,

@@ -50,6 +50,7 @@ def rho_scene(rho: float, marked: Mapping[str, float], meaning: str) -> Scene:
     dots = cloud.chart("With a higher correlation, the customers lie closer to the line.")
     dots.dots(before, during, PLAIN, size=30, opacity=0.6)
     dots.line(cloud.ENDS, cloud.predicted(rho), ADJUSTED, tip="What the past predicts")
+    _draw_spreads(dots, rho, float(during.std(ddof=1)))
 
     square = Chart(
         "A square for the whole variance, and inside it a square with the side ρ.",
@@ -96,25 +97,34 @@ def rho_scene(rho: float, marked: Mapping[str, float], meaning: str) -> Scene:
     )
 
 
+def _draw_spreads(chart: Chart, rho: float, whole: float) -> None:
+    """The three spreads as a right triangle, enlarged, in the corner that has no customers."""
+    predicted, left = rho * whole, (1 - stats.variance_cut(rho)) ** 0.5 * whole
+    x, y, zoom = 58, 8, 1.5
+    corner, top = x + zoom * predicted, y + zoom * left
+    chart.line([x, corner], y, ADJUSTED, width=4)
+    chart.line(corner, [y, top], PLAIN, width=4)
+    chart.line([x, corner], [y, top], INK, width=2)
+    chart.label(x, y, f"Prediction ${predicted:.0f}", ADJUSTED, dy=12)
+    chart.label(corner, (y + top) / 2, f"Left ${left:.0f}", PLAIN, dx=6)
+    chart.label((x + corner) / 2, (y + top) / 2, f"Whole ${whole:.0f}", align="right", dx=-8, dy=-6)
+
+
 STEP = Step(
     "cuped",
     "How much does it help?",
     "How much noise can CUPED remove?",
     """
-    That depends on how well the past predicts the metric. The [[correlation]], **ρ** (rho),
-    measures this, from 0 (not at all) to 1 (perfectly).
+    The best line splits spend into its prediction, and what is left. The [[correlation]], **ρ**
+    (rho), is the prediction's spread divided by the whole spread. Here it is $12 ÷ $15 = 0.8.
 
-    The [[variance]] is the spread squared, like the area of a square. Half the variance needs half
-    the users.
+    The [[variance]] is the spread squared. Half the variance needs half the users.
 
-    **Why does CUPED remove ρ²?** The best line splits spend into two parts: the prediction, and
-    what is left. These parts are unrelated, so one is often low when the other is high, and they
-    partly cancel. Their spreads then add like the sides of a right triangle: 12² + 9² = 15².
+    The two parts are unrelated, so their **variances add**. Try parts of ±12 and ±9. Half the time
+    they agree and make 21, and half the time they make 3. The average of 21² and 3² is 225, which
+    is 12² + 9², and 15².
 
-    The prediction has ρ times the whole spread: $12 is 0.8 of $15. So it holds 0.8² of the
-    variance, and CUPED takes that out.
-
-
+    CUPED takes out the prediction's 12². That is **ρ²** of the whole 15².
     """,
     Settings(),
     scene,

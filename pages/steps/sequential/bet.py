@@ -115,17 +115,17 @@ STEP = Step(
     "Look whenever you like",
     "What if we cannot plan the looks?",
     """
-    Then turn the test into a bet. Start with **$1**, and bet that there is a real effect.
+    Then turn the test into a bet. Start with **$1**. Each day, bet the money that you have on the
+    next day's users. You win if they look more like a real effect, of about the MDE. You lose if
+    they look more like no effect.
 
-    It works like a horse race. You spread the $1 over all possible values of z, with more on those
-    that a real effect would give. Each is paid at **fair** odds: if chance alone gives it 1 time in
-    100, you get 100 times what you put on it.
-
-    So with no real effect, you get $1 back on average, on every day. Most games sink, and a rare
-    large win makes up for them. On day 14, a z of 0 pays $0.34, and a z of 3.04 pays $20.
+    The prizes are set to be **fair**: with no real effect, a day's bet gains nothing on average. So
+    it does not matter whether you stop or play one more day. Your average stays $1. Most games
+    sink, and a rare large win makes up for them.
 
     Stop and report a difference when the money reaches a target. This rule is called
-    [[always-valid]]. Its line is the z that pays the target.
+    [[always-valid]]. The money grows with the size of z, so the
+    target is also a line for z. The next step draws it.
     """,
     Settings(),
     scene,

@@ -144,9 +144,9 @@ STEP = Step(
     lower at the end. For each tilt, the computer finds the height that spends exactly 5%, as you
     did in the last step.
 
-    At full tilt, every look asks B to be ahead by the same number of orders. With a quarter of the
-    users, that is a gap four times as large for each user. The standard error is twice as large
-    there, so z must be 4 ÷ 2 = 2 times as high.
+    Why tilt? Early looks have few users, so they seldom find a real lift. Budget that is spent
+    there is mostly wasted. Full tilt is a simple rule that saves it: with half the standard error,
+    ask for half the z.
 
     Drag the tilt, and watch the [[power]]: how often the test finds a true lift as large as its
     [[MDE]].
