@@ -242,7 +242,8 @@ TERMS = {
     ),
     "ship": Term("To give the new version to all users.", also="launch"),
     "spread": Term(
-        "How far values usually are from their mean. We measure it by the standard deviation (SD).",
+        "How widely values lie around their mean. We measure it by the standard deviation (SD): "
+        "the square root of the average squared distance from the mean.",
         also="standard deviation, SD",
     ),
     "standard error": Term(
@@ -267,8 +268,8 @@ TERMS = {
         also="valid, honest",
     ),
     "variance": Term(
-        "The spread multiplied by itself. The number of users that a test needs is proportional "
-        "to it."
+        "The average squared distance from the mean. The number of users that a test needs is "
+        "proportional to it."
     ),
     "variance cut": Term(
         "The share of the variance that an adjustment removes. The test needs that share fewer "

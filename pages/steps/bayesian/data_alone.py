@@ -84,10 +84,10 @@ STEP = Step(
     It starts from a [[prior]]: what you believed before the test. For now our prior is **flat**,
     which means that every lift is equally likely.
 
-    The data then turn the prior into the [[posterior]]. Where this curve is high, that true lift is
-    likely. Its middle 95% is the [[credible interval]]. With a flat prior it has the same numbers
-    as the confidence interval. That one's 95% was about many repeated tests. This one's is about
-    our own test, given the prior.
+    Then each possible lift is weighed by how often it would give the gap that we saw. The result is
+    the [[posterior]]. Where this curve is high, that true lift is likely. Its middle 95% is the
+    [[credible interval]]. With a flat prior it has the same numbers as the confidence interval.
+    That one's 95% was about many repeated tests. This one's is about our own test, given the prior.
 
     Press **Play** to add checkout_v2's users. This time they come in a random order, each with
     their full two weeks.

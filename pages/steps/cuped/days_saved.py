@@ -104,8 +104,8 @@ STEP = Step(
     The dashed line is the goal: the length of the plain interval after all 14 days. Play the days,
     and see when CUPED gets there.
 
-    Both lines fall fast at first, and then slowly, because fewer new users join each day. So a
-    slightly shorter interval is worth several days.
+    In the first days, orders are mostly luck, so the past predicts them badly and CUPED gains
+    little. Later the lines are nearly flat, so a slightly shorter interval is worth several days.
     """,
     Settings(),
     scene,

@@ -50,7 +50,6 @@ def rho_scene(rho: float, marked: Mapping[str, float], meaning: str) -> Scene:
     dots = cloud.chart("With a higher correlation, the customers lie closer to the line.")
     dots.dots(before, during, PLAIN, size=30, opacity=0.6)
     dots.line(cloud.ENDS, cloud.predicted(rho), ADJUSTED, tip="What the past predicts")
-    _draw_spreads(dots, rho, float(during.std(ddof=1)))
 
     square = Chart(
         "A square for the whole variance, and inside it a square with the side ρ.",
@@ -97,34 +96,21 @@ def rho_scene(rho: float, marked: Mapping[str, float], meaning: str) -> Scene:
     )
 
 
-def _draw_spreads(chart: Chart, rho: float, whole: float) -> None:
-    """The three spreads as a right triangle, enlarged, in the corner that has no customers."""
-    predicted, left = rho * whole, (1 - stats.variance_cut(rho)) ** 0.5 * whole
-    x, y, zoom = 58, 8, 1.5
-    corner, top = x + zoom * predicted, y + zoom * left
-    chart.line([x, corner], y, ADJUSTED, width=4)
-    chart.line(corner, [y, top], PLAIN, width=4)
-    chart.line([x, corner], [y, top], INK, width=2)
-    chart.label(x, y, f"Prediction ${predicted:.0f}", ADJUSTED, dy=12)
-    chart.label(corner, (y + top) / 2, f"Left ${left:.0f}", PLAIN, dx=6)
-    chart.label((x + corner) / 2, (y + top) / 2, f"Whole ${whole:.0f}", align="right", dx=-8, dy=-6)
-
-
 STEP = Step(
     "cuped",
     "How much does it help?",
     "How much noise can CUPED remove?",
     """
-    The best line splits spend into its prediction, and what is left. The [[correlation]], **ρ**
-    (rho), is the prediction's spread divided by the whole spread. Here it is $12 ÷ $15 = 0.8.
+    Square each customer's distance from the mean, and take the average. That is the [[variance]].
+    The spread is its square root. Half the variance needs half the users.
 
-    The [[variance]] is the spread squared. Half the variance needs half the users.
+    The best line splits spend into a prediction (spread $12) and what is left ($9). The
+    [[correlation]], **ρ** (rho), compares the prediction with the whole: $12 ÷ $15 = 0.8.
 
-    The two parts are unrelated, so their **variances add**. Try parts of ±12 and ±9. Half the time
-    they agree and make 21, and half the time they make 3. The average of 21² and 3² is 225, which
-    is 12² + 9², and 15².
+    Unrelated parts add their **variances**. Parts of ±12 and ±9 make a distance of 21 or of 3,
+    equally often. The average square is 225, which is 12² + 9², and 15².
 
-    CUPED takes out the prediction's 12². That is **ρ²** of the whole 15².
+    CUPED takes out the 12². That is **ρ²** of the 15².
     """,
     Settings(),
     scene,

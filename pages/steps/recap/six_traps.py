@@ -47,7 +47,8 @@ def cards() -> list[Card]:
         Card(
             "5. Stopping in the middle of a week",
             thumbnails.part_week(mid_week),
-            "Weekend users may differ, and here they count less. Look after whole weeks.",
+            "Weekend users may differ, and here they count less. Look only at the end of a whole "
+            "week.",
             replay.STEP.link(day=14, rule=rules.OBF),
             "Replay, stopped mid-week",
         ),

@@ -115,17 +115,18 @@ STEP = Step(
     "Look whenever you like",
     "What if we cannot plan the looks?",
     """
-    Then turn the test into a bet. Start with **$1**. Each day, bet the money that you have on the
-    next day's users. You win if they look more like a real effect, of about the MDE. You lose if
-    they look more like no effect.
+    Then turn the test into a bet. Start with **$1**. Each order from B adds 1% to your money, and
+    each order from A takes 1% away. So you are rich only when B is far ahead.
 
-    The prizes are set to be **fair**: with no real effect, a day's bet gains nothing on average. So
-    it does not matter whether you stop or play one more day. Your average stays $1. Most games
-    sink, and a rare large win makes up for them.
+    With no real effect, the next order comes from A or B equally often. The bet is **fair**:
+    whether you stop or play on, your average stays $1. Most games sink, and a rare large win makes
+    up for them.
 
-    Stop and report a difference when the money reaches a target. This rule is called
-    [[always-valid]]. The money grows with the size of z, so the
-    target is also a line for z. The next step draws it.
+    The picture mixes many such bets, large and small, on B and on A. We stop and report a
+    difference when the money reaches a target. This rule is called [[always-valid]].
+
+    More money needs a larger gap, so the target is also a line for z. On day 14, $20 needs z =
+    3.04.
     """,
     Settings(),
     scene,

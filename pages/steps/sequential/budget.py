@@ -145,8 +145,10 @@ STEP = Step(
     did in the last step.
 
     Why tilt? Early looks have few users, so they seldom find a real lift. Budget that is spent
-    there is mostly wasted. Full tilt is a simple rule that saves it: with half the standard error,
-    ask for half the z.
+    there is mostly wasted.
+
+    Full tilt is the **O'Brien–Fleming** line, which falls as the standard error falls. Look 4 has
+    four times the users of look 1, and so half its standard error. So its line is half as high.
 
     Drag the tilt, and watch the [[power]]: how often the test finds a true lift as large as its
     [[MDE]].

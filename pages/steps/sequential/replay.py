@@ -119,6 +119,11 @@ def _meaning(settings: Settings, outcome: Outcome, final: float) -> str:
             f"z crossed the line on day {outcome.day}, so the test stops with a win. Play on, to "
             "see what the lift would have done."
         )
+    if outcome.lift < 1.1 * final:
+        return (
+            f"This rule waited until day {outcome.day}. By then the early luck had gone, so it "
+            "does not overstate the two-week lift by much."
+        )
     meaning = (
         f"B really is better, but this rule reports {outcome.lift / final:.1f} times the two-week "
         "lift."
@@ -192,8 +197,8 @@ STEP = Step(
     "Replay checkout_v2",
     "If a valid rule stops early, can we trust the lift?",
     """
-    Now a real effect. Here is checkout_v2's conversion, as it stood each evening. Always-valid is
-    drawn as the z that pays $20.
+    Now a real effect. Here is checkout_v2's conversion, as it stood each evening. Choose a rule, to
+    draw its line. Always-valid's is the z that pays $20.
 
     A test crosses the line soonest on a day when luck has pushed it up. So the lift at an early
     stop is usually too large. This is the [[winner's curse]].
