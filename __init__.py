@@ -52,7 +52,8 @@ def analyse(
     if isinstance(table, str | PathLike):
         table = data.read_text({Path(table).name: Path(table).read_bytes()}, answers=answers)
     roles = data.Roles(arm, metrics, covariates, unit, joined)  # type: ignore[arg-type]
-    prepared = data.prepare(table, data.suggest(table).complete(roles), answers)
+    profile = data.Profile(table)
+    prepared = data.prepare(profile, data.suggest(profile).complete(roles), answers)
     if isinstance(treatments := options.get("treatments"), list | tuple):
         options["treatments"] = tuple(map(prepared.arm_name, treatments))
     if isinstance(split := options.get("split"), Mapping):

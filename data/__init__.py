@@ -5,7 +5,7 @@
     tables/      from a table and its columns' roles to one entry for each randomised unit
     warehouse/   the aggregate query, and its pasted rows
 
-The files beside this one say what a cell means: a label, a number or a date. Read `questions.py`
+The files beside this one say what a cell means: a label, a number, an id or a date. Read `questions.py`
 first: whatever a table leaves open is asked, and never guessed.
 """
 
@@ -16,6 +16,7 @@ from .questions import Interview, Question, Unanswered
 from .simulated import checkout, game, learnable, scenarios
 from .simulated.checkout import checkout_v2, checkout_v2_csv
 from .tables.preparing import Prepared, prepare
+from .tables.profile import Profile
 from .tables.roles import Metric, Roles
 from .tables.suggesting import suggest, suggest_control
 from .tables.totals_by_look import LookColumns, Looks, read_looks
@@ -30,6 +31,7 @@ __all__ = [
     "Looks",
     "Metric",
     "Prepared",
+    "Profile",
     "Query",
     "Question",
     "Roles",

@@ -1,6 +1,7 @@
 """A column's cells as text: its labels, its blanks, and where in the file a cell is."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,7 @@ MISSING = [
     "(blank)",
     "(null)",
 ]
+TOTAL = r"(?:grand |sub)?totals?|sum|overall|summe|gesamt|合计|总计"
 # The column that says where a stacked row came from, and the index of a file's row numbers.
 SOURCE, ROW = "file or sheet", "row"
 
@@ -76,9 +78,14 @@ def labels(column: pd.Series) -> Labels:
 
 def sample(table: pd.DataFrame | pd.Series, rows: int = 2000) -> pd.DataFrame | pd.Series:
     """Rows from all over the table, since a file may be sorted by its arm."""
-    if len(table) <= rows:
-        return table
-    return table.iloc[np.sort(np.random.default_rng(0).choice(len(table), rows, replace=False))]
+    return table if len(table) <= rows else table.iloc[sample_rows(len(table), rows)]
+
+
+@lru_cache(maxsize=16)
+def sample_rows(rows: int, wanted: int) -> NDArray[np.intp]:
+    if rows <= wanted:
+        return np.arange(rows)
+    return np.sort(np.random.default_rng(0).choice(rows, wanted, replace=False))
 
 
 def locate(column: pd.Series, position: int) -> str:

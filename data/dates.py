@@ -1,9 +1,13 @@
 """Dates in either order, and the periods in which users joined."""
 
+import re
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from . import cells
@@ -15,22 +19,50 @@ YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?"
 YEAR_LAST = r"(\d\d?)[-/.](\d\d?)[-/.](?:\d{4}|\d\d)\b"
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 NAMED = rf"(?:[a-z]+,? )?(?:\d\d?[- ]{MONTH}[- ]|{MONTH} \d\d?,? )\d\d"
+WRITTEN = re.compile(f"{YEAR_FIRST}|{YEAR_LAST}|{NAMED}")
+COMPACT = r"20[0-3]\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
+SINCE_1970 = r"(?:1[3-9]|2[01])\d{8}(?:\d{3}|\d{6}|\.\d{1,6})?"
+UNITS = {10: "s", 13: "ms", 16: "us"}
 MOST_PERIODS = 30
 
 
 def holds_dates(column: pd.Series) -> bool:
-    if column.dtype.kind in "Mbiuf":
+    """Written dates, or numbers that can only be dates: 20260301, or the seconds since 1970."""
+    if column.dtype.kind in "Mb":
         return column.dtype.kind == "M"
-    words = cells.text(cells.sample(column, 300)).str.lower()
-    return bool(
-        words[~words.isin(cells.MISSING)].str.match(f"(?:{YEAR_FIRST}|{YEAR_LAST}|{NAMED})").mean()
-        > 0.5
-    )
+    words = _filled(column)
+    written = sum(map(bool, map(WRITTEN.match, words))) > len(words) / 2
+    return written or bool(_number_style(words))
+
+
+def _filled(column: pd.Series) -> list[str]:
+    words = (str(cell).strip().lower() for cell in cells.sample(column, 300).tolist())
+    return [word.removesuffix(".0") for word in words if word not in cells.MISSING]
+
+
+def _number_style(words: list[str]) -> str | None:
+    """COMPACT, or the unit of a time since 1970. Ids may be as long, but span no test's length."""
+    if words and all(re.fullmatch(COMPACT, word) for word in words):
+        return COMPACT
+    if not words or not all(re.fullmatch(SINCE_1970, word) for word in words):
+        return None
+    values = np.array(words, float)
+    digits = len(str(int(values.max())))
+    hours = np.ptp(values) / 10 ** (digits - 10) / 3600
+    return UNITS.get(digits) if 12 < hours < 24 * 1000 else None
 
 
 def dates(column: pd.Series, answers: Answers = None) -> pd.Series:
     if column.dtype.kind == "M":
         return column
+    if (style := _number_style(_filled(column))) in UNITS.values():
+        since = pd.to_datetime(numbers(column), unit=style, errors="coerce")
+        return pd.Series(since, column.index, name=column.name)
+    for kind in (pa.timestamp("us"), pa.timestamp("us", "UTC")) * (column.dtype == "str"):
+        with suppress(pa.ArrowInvalid):  # ISO dates, the usual case, need no more than this.
+            pc.cast(pa.array(column.head(1)), kind)
+            parsed = np.asarray(pc.cast(pa.array(column), kind))
+            return pd.Series(parsed, column.index, name=column.name)
     codes, distinct = pd.factorize(cells.text(column))
     typed = pd.Series(distinct)
     blank = typed.str.lower().isin(cells.MISSING)
@@ -52,13 +84,13 @@ def dates(column: pd.Series, answers: Answers = None) -> pd.Series:
             Interview.of(answers).ask("dates", f"{where}. Which comes first?", options) == "day"
         )
     parsed = pd.Series(pd.NaT, typed.index, "datetime64[us, UTC]")
-    year_first = typed.str.match(YEAR_FIRST)
+    year_first = typed.str.match(f"(?:{YEAR_FIRST}|{COMPACT})")
     with warnings.catch_warnings(action="ignore"):
         for chosen, order in ((year_first, False), (~year_first & ~blank, day_first)):
-            for style in (None, "mixed"):  # One format for all is far quicker, and usually enough.
+            for form in (None, "mixed"):  # One format for all is far quicker, and usually enough.
                 left = chosen & parsed.isna()
                 parsed[left] = pd.to_datetime(
-                    typed[left], errors="coerce", dayfirst=order, utc=True, format=style
+                    typed[left], errors="coerce", dayfirst=order, utc=True, format=form
                 ).dt.as_unit("us")
     if (wrong := (parsed.isna() & ~blank).to_numpy()).any():
         raise DataError(f"{cells.locate(column, int(wrong[codes].argmax()))}, which is not a date.")
@@ -68,8 +100,8 @@ def dates(column: pd.Series, answers: Answers = None) -> pd.Series:
 def moments_in_time(column: pd.Series, answers: Answers = None) -> NDArray[np.float64]:
     """Numbers that put the rows in order: days for dates, and first appearance for labels."""
     if holds_dates(column):
-        days = dates(column, answers).dt.tz_localize(None)
-        return ((days - days.min().normalize()) / pd.Timedelta(days=1)).to_numpy()
+        moments = dates(column, answers).dt.tz_localize(None)
+        return (moments.to_numpy() - moments.min().normalize().to_numpy()) / np.timedelta64(1, "D")
     if holds_numbers(column):
         return numbers(column, answers)
     codes = cells.labels(column).codes

@@ -60,17 +60,41 @@ def holds_numbers(column: pd.Series) -> bool:
     """
     if column.dtype.kind in "biuf":
         return True
-    spelled = Spellings(cells.text(cells.sample(column, 300)))
+    if _plain_numbers(some := cells.sample(column, 300)) is not None:
+        return True
+    spelled = Spellings(cells.text(some))
     if not spelled.words.str.contains(r"\d").any():  # F is false beside T, and a label beside M.
         return bool((spelled.valid | spelled.blank).all())
     return bool(spelled.valid[~spelled.blank].sum() * 2 >= (~spelled.blank).sum())
+
+
+def typed_number(typed: str, *, whole: bool) -> float:
+    """One number from a form. “20,75” and “20 000” are read as meant, and “1,500” only as a count."""
+    spelled = Spellings(pd.Series([typed.strip().removesuffix("%")], dtype="str"))
+    valid = {".": spelled.point[0], ",": spelled.comma[0]}
+    readings = [float(spelled.values(mark)[0]) for mark in valid if valid[mark]]
+    if not readings or not np.isfinite(readings).all() or typed.strip().isalpha():
+        raise DataError(f"“{typed}” is not a number.")
+    if whole:
+        if max(readings, key=abs) % 1:
+            raise DataError(f"“{typed}” is not a whole number.")
+        return int(max(readings, key=abs))
+    if "," in typed and len(set(readings)) > 1:
+        raise DataError(
+            f"“{typed}” could be {readings[0]:g} or {readings[1]:g}. Type one of those."
+        )
+    return readings[0]
 
 
 def decimal_mark(table: pd.DataFrame) -> str | None:
     """The mark that the table's unmistakable numbers agree on, if they do."""
     marks = set()
     for _, column in cells.sample(table, 300).items():
-        if column.dtype == "str" and column.str.contains(r"[.,]\d").any():
+        if column.dtype != "str" or not column.str.contains(r"[.,]\d").any():
+            continue
+        if _plain_numbers(column) is not None and column.str.contains(r"\.\d\d?$|\.\d{4}").any():
+            marks.add(".")
+        else:
             spelled = Spellings(cells.text(column))
             marks |= spelled.marks() if (spelled.valid | spelled.blank).all() else set()
     return marks.pop() if len(marks) == 1 else None
@@ -103,20 +127,30 @@ class Spellings:
             .str.replace("," if mark == "." else ".", "")
             .str.replace(",", ".")
         )
-        return _cast(digits) / np.where(self.percent, 100, 1)
+        return _cast(pa.array(digits)) / np.where(self.percent, 100, 1)
 
 
-def _cast(digits: pd.Series) -> Floats:
-    return pc.cast(pa.array(digits), pa.float64()).to_numpy(zero_copy_only=False)
+def _cast(digits: pa.Array) -> Floats:
+    return pc.cast(digits, pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def _plain_numbers(column: pd.Series) -> Floats | None:
+    """Clean numbers, the usual case, need no more than this."""
+    if column.dtype == "str":
+        with suppress(pa.ArrowInvalid):
+            text = pa.array(column)
+            blank = pc.equal(text, "")
+            return _cast(pc.if_else(blank, None, text) if pc.any(blank).as_py() else text)
+    return None
 
 
 def _read(column: pd.Series, interview: Interview) -> Floats:
     mark = column.attrs.get("decimal")
     # Between commas, a point can only be a decimal point, unless other cells say otherwise.
     point_is_sure = mark == "." or (mark is None and column.attrs.get("separator", ",") == ",")
-    if column.dtype == "str" and (point_is_sure or not column.str.contains(".", regex=False).any()):
-        with suppress(pa.ArrowInvalid):  # Clean numbers, the usual case, need no more than this.
-            return _cast(column.mask(column == ""))
+    plain = _plain_numbers(column)
+    if plain is not None and (point_is_sure or not column.str.contains(".", regex=False).any()):
+        return plain
 
     codes, typed = pd.factorize(cells.text(column))
     spelled = Spellings(pd.Series(typed))

@@ -282,7 +282,7 @@ def test_many_blank_arms_or_ids_and_null_arms_are_asked_about():
     merged, some_ids = "arm,y\nA,1\n,2\nB,3\n,4\n", "id,arm,y\n1,A,1\n,A,0\n2,B,1\n,B,0\n"
     for text, roles, key, answer, arms in (
         (merged, {}, "blank arms", "above", [0, 0, 1, 1]),
-        (some_ids, {"unit": "id"}, "blank ids", "own", [0, 1, 0, 1]),
+        (some_ids, {"unit": "id"}, "blank ids", "own", [0, 0, 1, 1]),
         ("arm,y\nNULL,1\nA,1\nB,1\nB,2\n", {}, "arm:NULL", "out", [0, 1, 1]),
     ):
         with pytest.raises(data.Unanswered):

@@ -4,6 +4,9 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 import charset_normalizer
@@ -13,14 +16,29 @@ import pyarrow as pa
 import pyarrow.csv
 
 from .. import limits
+from ..cells import TOTAL
 from ..errors import DataError
 from .header import find_header, name_columns
+from .sections import split_sections
 
 OPENING_CHARACTERS = 100_000
+# Only a dashboard's export has several tables, and it is small.
+MOST_SECTIONED = 10**6
 
 
-def read_delimited(content: bytes, name: str, encoding: str | None) -> pd.DataFrame:
+def tables(
+    content: bytes, name: str, encoding: str | None
+) -> dict[str, Callable[[], pd.DataFrame]]:
+    """A way to read each table in the file. A dashboard's export may hold several."""
     text, encoding = _decode(content, name, encoding)
+    found = split_sections(text) if len(text) <= MOST_SECTIONED else {}
+    return {
+        title: partial(_read, section, name, encoding, lines_above)
+        for title, (lines_above, section) in (found or {name: (0, text)}).items()
+    }
+
+
+def _read(text: str, name: str, encoding: str, lines_above: int) -> pd.DataFrame:
     lines = list(islice(io.StringIO(text[:OPENING_CHARACTERS], newline=""), limits.OPENING_LINES))
     # The end of the opening is the least likely to hold a title, which would mislead the detector.
     sample = "".join([line for line in lines if line.strip()][len(lines) // 3 :][-30:])
@@ -32,10 +50,8 @@ def read_delimited(content: bytes, name: str, encoding: str | None) -> pd.DataFr
         and "," in sample
     ):
         separator = ";"  # One name over one column, so its commas are inside its numbers.
-    if (
-        separator == " "
-        and len({len(row) for row in csv.reader(io.StringIO(sample), delimiter=" ")} - {0}) > 1
-    ):
+    widths = {len(row) for row in csv.reader([*lines[:1], *io.StringIO(sample)], delimiter=" ")}
+    if separator == " " and (len(widths - {0}) > 1 or re.search(r"(?m)^ +\S", sample)):
         # Columns lined up with spaces. Line by line, so that other visitors are served meanwhile.
         text = "\n".join(" ".join(line.split()) for line in io.StringIO(text, newline=""))
         lines = list(
@@ -46,6 +62,7 @@ def read_delimited(content: bytes, name: str, encoding: str | None) -> pd.DataFr
     rows, ends = zip(*[(row, reader.line_num) for row in reader] or [([], 0)], strict=True)
     limits.check(name, columns=max(len(row) - row.count("") for row in rows))
     at = find_header(rows, name)
+    first_row = lines_above + at + 2
     header, body = rows[at], [row for row in rows[at + 1 :] if row]
     width = max(len(header), Counter(map(len, body)).most_common(1)[0][0])
     if _has_row_names(header, body) and (separator in " \t" or lines[ends[at]].startswith('"')):
@@ -55,10 +72,10 @@ def read_delimited(content: bytes, name: str, encoding: str | None) -> pd.DataFr
 
     start, content = len("".join(lines[: ends[at]]).encode()), text.encode()
     del text
-    table = _parse(pa.py_buffer(content)[start:], name, separator, width, at + 2)
+    table = _parse(pa.py_buffer(content)[start:], name, separator, width, first_row)
     if b'"' in content and len(table) < content.count(b"\n", start) + (content[-1:] != b"\n"):
-        _check_quotes(content[start:], name, separator, at + 2)
-    frame = name_columns(table, header, at + 2)
+        _check_quotes(content[start:], name, separator, first_row)
+    frame = name_columns(table, header, first_row)
     frame.attrs = {"separator": separator, "encoding": encoding}
     return frame
 
@@ -127,23 +144,32 @@ def _parse(body: pa.Buffer, name: str, separator: str, width: int, first_row: in
         return "skip"
 
     names = [str(number) for number in range(width)]
-    table = pyarrow.csv.read_csv(
-        body,
+
+    def read(on_uneven_row: Callable[[pyarrow.csv.InvalidRow], str] | None) -> pa.Table:
         # Only a single thread can tell an uneven row's number.
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**22),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-    )
+        threads = on_uneven_row is None
+        return pyarrow.csv.read_csv(
+            body,
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=threads, block_size=2**22),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=on_uneven_row,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        )
+
+    with suppress(pa.ArrowInvalid):
+        return read(None)
+    table = read(set_aside)
     if not uneven:
         return table
     mended = []
     for place, line in uneven.items():
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=separator != " "), [])
+        if len(cells) == width + 1 and not cells[0] and re.fullmatch(TOTAL, cells[-1].lower()):
+            cells[0] = cells.pop()  # Google Analytics labels its total in a cell beyond the last.
         # Between spaces, a missing cell could be any of them.
         if any(cell.strip() for cell in cells[width:]) or (
             separator == " " and 0 < len(cells) < width and any(cells)

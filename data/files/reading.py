@@ -14,13 +14,15 @@ from python_calamine import CalamineError
 from .. import cells, limits
 from ..dates import dates, holds_dates
 from ..errors import DataError
+from ..identifiers import ONLY_AN_ID
 from ..numerals import decimal_mark, holds_numbers, numbers
 from ..questions import Answers, Interview, Unanswered
-from . import workbook
-from .delimited import read_delimited
+from . import delimited, workbook
 from .parquet import read_parquet
 from .unpacking import File, unpack
 
+# Tables that share this much of their columns are parts of one.
+NEARLY_ALL = 0.65
 DAMAGE = (
     OSError,
     EOFError,
@@ -64,7 +66,7 @@ def read_text(
 ) -> pd.DataFrame:
     r"""Files as one table of cells, as they were typed. `prepare` takes either kind of table.
 
-    Files or sheets with the same columns are stacked, and a column says where each row came from.
+    Files or sheets with nearly the same columns are stacked, and a column says where each row came from.
 
     Args:
         files: Each file's bytes, by its name.
@@ -107,7 +109,7 @@ def _parts(file: File, encoding: str | None) -> dict[str, Callable[[], pd.DataFr
         return workbook.sheets(file.read(), file.name)
     if file.kind() == "parquet":
         return {file.name: lambda: read_parquet(file.read(), file.name)}
-    return {file.name: lambda: read_delimited(file.read(), file.name, encoding)}
+    return delimited.tables(file.read(), file.name, encoding)
 
 
 def _combine(parts: Mapping[str, Callable[[], pd.DataFrame]], interview: Interview) -> pd.DataFrame:
@@ -119,9 +121,11 @@ def _combine(parts: Mapping[str, Callable[[], pd.DataFrame]], interview: Intervi
             tables[name] = read()
         except DataError as error:
             problems[name] = error
-    if problems or len({frozenset(table.columns) for table in tables.values()}) > 1:
+    every = list(dict.fromkeys(name for table in tables.values() for name in table.columns))
+    shared = [name for name in every if all(name in table for table in tables.values())]
+    if problems or len(shared) < NEARLY_ALL * len(every):
         question = (
-            "These files or sheets do not share their columns, so they cannot be one arm each. "
+            "These tables do not share their columns, so they cannot be one arm each. "
             "Which one holds the test?"
         )
         chosen = interview.ask("part", question, {name: name for name in parts})
@@ -130,7 +134,7 @@ def _combine(parts: Mapping[str, Callable[[], pd.DataFrame]], interview: Intervi
         return tables[chosen]
     stems = [PurePosixPath(name).stem for name in tables]
     labels = stems if len(set(stems)) == len(stems) else list(tables)
-    stacked = pd.concat(tables)
+    stacked = pd.concat(tables, join="inner")
     stacked[cells.SOURCE] = pd.array(labels, "str").repeat(
         [len(table) for table in tables.values()]
     )
@@ -140,6 +144,9 @@ def _combine(parts: Mapping[str, Callable[[], pd.DataFrame]], interview: Intervi
         if all(each == attributes[0] for each in attributes)
         else {"separator": "", "encoding": ""}
     )
+    if extra := [f"“{name}”" for name in every if name not in shared]:
+        note = f"Not every file or sheet has {', '.join(extra)}, so they are stacked without."
+        stacked.attrs["notes"] = (note,)
     return stacked
 
 
@@ -149,13 +156,12 @@ def _typed(column: pd.Series, answers: Answers) -> pd.Series:
     try:
         if holds_dates(column):
             return dates(column, answers)
-        # A leading zero, or more digits than a float holds, marks an id.
-        if holds_numbers(column) and not cells.text(column).str.fullmatch(r"0\d+|\d{16,}").any():
+        if holds_numbers(column) and not cells.text(column).str.fullmatch(ONLY_AN_ID.pattern).any():
             values = numbers(column, answers)
             whole = (np.abs(values) < 2**53).all() and (values == np.round(values)).all()
             return pd.Series(values.astype(np.int64) if whole else values, column.index)
     except Unanswered:
         raise
     except DataError:
-        return column
-    return column
+        pass
+    return column.str.strip() if column.dtype == "str" else column

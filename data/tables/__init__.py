@@ -1,4 +1,5 @@
-"""From a table and its columns' roles to one entry for each unit. Read `preparing.py` first.
+"""From a table and its columns' roles to one entry for each randomised unit.
 
-`suggesting.py` guesses the roles, and `totals_by_look.py` reads running totals.
+Read `preparing.py` first: it calls the others in order. `profile.py` says what a column's values
+are like, and `names.py` has the few words that break ties.
 """

@@ -1,30 +1,39 @@
 """A table and its columns' roles in; arrays and an account of the rows out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .. import cells
-from ..dates import moments_in_time, periods
 from ..questions import Answers, Interview
-from . import row_meaning
+from .profile import Profile
 from .roles import Roles
-from .rows import MANY, Rows
-from .totals import read_totals
-from .units import Units, covariate_values, identify, metric_values, row_values
+from .row_meaning import meaning_of_a_row
+from .rows import Rows
+from .stacked import keep_one_part
+from .suggesting import likely_dates
+from .summary_rows import drop_stray_totals
+from .totals import read_counted, read_totals
+from .units import read_units
+
+NO_DATE = ""
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """`arrays` are the arguments of `stats.Sample`. `left_out` counts rows by their reason."""
+    """`arrays` are the arguments of `stats.Sample`. `left_out` counts rows by their reason.
+
+    `roles` are those that were used, with any id or date that an answer added.
+    """
 
     arrays: dict[str, Any]
     rows_in: int
     left_out: dict[str, int]
     assumed: str
     notes: tuple[str, ...]
+    roles: Roles
 
     def arm_name(self, label: object) -> str:
         """An arm's name among `arms`, from its label as the table holds it: 0, False or "control"."""
@@ -41,13 +50,13 @@ class Prepared:
         )
 
 
-def prepare(table: pd.DataFrame, roles: Roles, answers: Answers = None) -> Prepared:
+def prepare(table: pd.DataFrame | Profile, roles: Roles, answers: Answers = None) -> Prepared:
     r"""Reduce a table to one entry for each randomised unit, or for each row of totals.
 
     Where the table leaves something open, this raises `Unanswered` with the question.
 
     Args:
-        table: Any DataFrame.
+        table: Any DataFrame, or its `Profile`, which makes a second call faster.
         roles: What its columns are for.
         answers: Replies to the questions that `Unanswered` raises, by their key.
 
@@ -57,70 +66,31 @@ def prepare(table: pd.DataFrame, roles: Roles, answers: Answers = None) -> Prepa
         >>> data.prepare(table, data.Roles("arm", ("orders",), unit="user_id")).account
         '4 rows came in, and 4 were used.'
     """
-    roles.check(table)
-    interview = Interview.of(answers)
-    rows = Rows(table, roles, interview)
-    meaning = row_meaning.meaning_of_a_row(rows.table, roles, rows.arms.codes, interview)
+    profile, interview = Profile.of(table), Interview.of(answers)
+    roles.check(profile.table)
+    rows = Rows(profile, _with_any_date(profile, roles, interview), interview)
+    drop_stray_totals(rows)
+    rows.check_number_of_arms()
+    meaning = meaning_of_a_row(rows)
     if meaning == "users":
-        arrays, (assumed, *notes) = _read_units(rows, roles, interview)
+        keep_one_part(rows)
+        arrays, assumed = read_units(rows)
+    elif meaning == "counted":
+        arrays, assumed = read_counted(rows)
     else:
-        arrays, (assumed, *notes) = read_totals(
-            rows, roles, interview, running=meaning == "running"
-        )
-    notes += [f"Different spellings of “{name}” count as one arm." for name in rows.arms.merged]
-    return Prepared(
-        {"arms": rows.arms.names, **arrays}, len(table), rows.left_out, assumed, tuple(notes)
-    )
+        arrays, assumed = read_totals(rows, running=meaning == "running")
+    notes = (*profile.table.attrs.get("notes", ()), *rows.notes)
+    arrays = {"arms": rows.arms.names, **arrays}
+    return Prepared(arrays, len(profile), rows.left_out, assumed, notes, rows.roles)
 
 
-def _read_units(rows: Rows, roles: Roles, interview: Interview) -> tuple[dict[str, Any], list[str]]:
-    """The arrays, and what was assumed and decided."""
-    unit = row_meaning.randomised_unit(rows.table, roles, rows.arms.codes, interview)
-    arrays: dict[str, Any] = {"metrics": {}, "covariates": {}, "in_two_arms": None}
-    if unit is None:
-        units = Units(np.arange(len(rows.table)), rows.arms.codes)
-        notes = ["Each row is taken as one user."]
-    else:
-        units, arrays["in_two_arms"] = _group(rows, unit, interview)
-        part = "an event or a part of one" if units.repeat else "one"
-        notes = [f"Each row is taken as {part} {unit}, of which there are {len(units.arm):,}."]
-    for metric in roles.metrics:
-        columns, blanks = row_values(rows.table, metric, rows.arms, interview)
-        arrays["metrics"][metric.name], rule = metric_values(columns, metric, units, interview)
-        notes += blanks + rule
-    for name in roles.covariates:
-        category = name in roles.categories
-        arrays["covariates"][name] = covariate_values(
-            rows.table[name], units, interview, category=category
-        )
-    if roles.covariates and units.repeat:
-        notes.append("A covariate takes the mean of a unit's rows.")
-    if roles.joined:
-        times = moments_in_time(rows.table[roles.joined], interview)
-        arrays["joined"] = periods(units.earliest(times))
-    return arrays | {"arm": units.arm}, notes
-
-
-def _group(rows: Rows, unit: str, interview: Interview) -> tuple[Units, int]:
-    """The units, less those with no id or in several arms, and how many were in several."""
-    ids = identify(rows.table[unit])
-    if (blank := ids < 0).mean() > MANY:
-        question = (
-            f"{blank.sum():,} of {len(ids):,} rows have no {unit}. If only some users get one, "
-            "choose another id. Otherwise, what are they?"
-        )
-        if (
-            interview.ask(
-                "blank ids", question, {"own": "A different user each", "out": "Not in the test"}
-            )
-            == "own"
-        ):
-            ids = np.where(blank, ids.max() + blank.cumsum(), ids)
-    rows.drop(ids < 0, f"with no {unit}")
-    ids = ids[ids >= 0]
-    arm = np.empty(ids.max() + 1, np.intp)
-    arm[ids] = rows.arms.codes
-    in_several_arms = np.bincount(ids, arm[ids] != rows.arms.codes) > 0
-    rows.drop(in_several_arms[ids], f"whose {unit} is in more than one arm")
-    kept = ~in_several_arms
-    return Units((np.cumsum(kept) - 1)[ids[kept[ids]]], arm[kept]), int(in_several_arms.sum())
+def _with_any_date(profile: Profile, roles: Roles, interview: Interview) -> Roles:
+    """Dates that nothing uses are used, because a split that changed makes a false effect."""
+    if roles.joined or not roles.arm:
+        return roles
+    dates = likely_dates(profile, {roles.arm, roles.unit, *roles.outcomes})
+    if not dates:
+        return roles
+    options = {name: name for name in dates} | {NO_DATE: "None of them"}
+    question = "Which column says when a user joined the test?"
+    return replace(roles, joined=interview.ask("joined", question, options, dates[0]) or None)

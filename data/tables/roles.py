@@ -10,15 +10,22 @@ from ..errors import DataError
 
 @dataclass(frozen=True)
 class Metric:
-    """A column of numbers; whether a column `equals` a label; or either, over another column `per`."""
+    """A column of numbers, or whether one `equals` a label or is `filled`; any of them `per` another."""
 
     column: str
     equals: str | None = None
     per: str | None = None
+    filled: bool = False
+
+    @property
+    def is_count(self) -> bool:
+        """Whether it counts rows, in place of reading a number."""
+        return self.filled or self.equals is not None
 
     @property
     def name(self) -> str:
-        top = self.column if self.equals is None else f"{self.column} is {self.equals}"
+        wanted = "not blank" if self.filled else self.equals
+        top = f"{self.column} is {wanted}" if self.is_count else self.column
         return top if self.per is None else f"{top} per {self.per}"
 
 

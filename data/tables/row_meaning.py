@@ -1,108 +1,155 @@
 """Is a row a user, part of a larger unit, or a total? A wrong guess gives a confident wrong answer."""
 
-import re
+from typing import Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from .. import cells
 from ..errors import DataError
-from ..numerals import holds_numbers, numbers
-from ..questions import Interview
-from .roles import Roles
-from .suggesting import USERS, named, words
+from ..numerals import Floats, numbers
+from . import names
+from .profile import SAMPLED, Codes, Profile, first_rows, repeats_in_one_arm
+from .rows import Rows
+from .suggesting import could_be_units
 
+Meaning = Literal["users", "counted", "totals", "running"]
 EACH_ROW = ""
-MEANINGS = {
-    "users": "One user",
+MEANINGS: dict[Meaning, str] = {
+    "users": "One user, or one event",
     "totals": "The totals of a day or a segment",
     "running": "Running totals, each row including the earlier ones",
+    "counted": "Several users who all have these values, with their count",
 }
+MANY_USERS = 20
 
 
-def meaning_of_a_row(
-    table: pd.DataFrame, roles: Roles, arm: NDArray[np.intp], interview: Interview
-) -> str:
-    """A key of `MEANINGS`. It is asked when the table could be totals, or when the caller says so."""
-    if "rows" not in interview.answers and not _looks_like_totals(table, roles, arm):
+def meaning_of_a_row(rows: Rows) -> Meaning:
+    """It is asked when a row could stand for many users, or when the caller says so."""
+    options = MEANINGS
+    may_be_many = rows.roles.arm and not _has_users_ids(rows)
+    if may_be_many and _looks_counted(rows):
+        outcomes = _some_numbers(rows.profile, rows.roles.metrics[0].column)
+        if outcomes is not None and set(outcomes) == {0, 1}:  # These are no counts of conversions.
+            options = {each: MEANINGS[each] for each in ("users", "counted")}
+    elif "rows" not in rows.interview.answers and not (may_be_many and _looks_like_totals(rows)):
         return "users"
-    return interview.ask("rows", "What does one row stand for?", MEANINGS)
+    return rows.interview.ask("rows", "What does one row stand for?", options)
 
 
-def randomised_unit(
-    table: pd.DataFrame, roles: Roles, arm: NDArray[np.intp], interview: Interview
-) -> str | None:
-    """The unit in `roles`, unless rows cluster in a column that the user says was randomised."""
+def randomised_unit(rows: Rows) -> str | None:
+    """The unit in the roles, unless another column repeats as an id does, and was randomised."""
+    profile, roles = rows.profile, rows.roles
     if roles.arm is None:
         return roles.unit
-    some = cells.sample(table.assign(**{"\0arm": arm}), 20_000)
-    if roles.unit:
-        some = some.drop_duplicates(roles.unit)
-    taken = {roles.arm, roles.unit, "\0arm", *roles.outcomes}
-    clusters = [
-        name
-        for name in some.columns
-        if name not in taken and _stays_in_one_arm(some[name], some["\0arm"])
-    ]
-    if not clusters:
+    some = first_rows(profile.codes(roles.unit)) if roles.unit else slice(None)
+    arm = rows.arms.codes[profile.sampled][some]
+    has_own_id = roles.unit and (len(arm) < len(profile.sampled) or _is_named_id(roles.unit))
+    clusters, repeating = [], []
+    for name in profile.names:
+        if name in (roles.arm, roles.unit, *roles.outcomes):
+            continue
+        codes = profile.codes(name)[some]
+        if _stays_in_one_arm(codes, arm):
+            clusters.append(name)
+        elif not has_own_id and name not in roles.covariates and could_be_units(profile, name):
+            repeating += [name] * (repeats_in_one_arm(codes, arm)[0] > 0)
+    if not clusters and not repeating:
         return roles.unit
-    question = (
-        f"Rows that share a value of “{clusters[0]}” nearly always share an arm too. What was the "
-        "coin tossed for?"
+    clusters.sort(key=lambda name: not could_be_units(profile, name))
+    found = (
+        f"Rows that share a value of “{clusters[0]}” nearly always share an arm too."
+        if clusters
+        else f"“{repeating[0]}” looks like an id, and its values repeat."
     )
-    options = {name: f"Each {name}" for name in clusters} | {
-        EACH_ROW: f"Each {roles.unit or 'row'}"
-    }
-    return interview.ask("unit", question, options) or roles.unit
+    options = {name: f"Each {name}" for name in clusters + repeating}
+    options[EACH_ROW] = f"Each {roles.unit or 'row'}"
+    question = f"{found} What was the coin tossed for?"
+    return rows.interview.ask("unit", question, options) or roles.unit
 
 
-def _looks_like_totals(table: pd.DataFrame, roles: Roles, arm: NDArray[np.intp]) -> bool:
-    if roles.arm is None:
+def _has_users_ids(rows: Rows) -> bool:
+    """Any other column of ids may only number the rows."""
+    unit, profile = rows.roles.unit, rows.profile
+    return bool(
+        unit and _is_named_id(unit) and profile.distinct(unit) > min(len(profile) / 2, 1000)
+    )
+
+
+def _is_named_id(name: str) -> bool:
+    return names.words(name) != "id" and names.is_called(name, names.UNIT)
+
+
+def _looks_counted(rows: Rows) -> bool:
+    """A frequency table: no two rows agree in all but a count, though the metric's values repeat."""
+    profile, metric = rows.profile, rows.roles.metrics[0].column
+    if len(profile) > SAMPLED or profile.distinct(metric) > 0.75 * len(profile):
         return False
-    some = cells.sample(table)
-    # A column called id may only number the rows. A user's id that seldom repeats is proof.
-    if roles.unit and words(roles.unit) != "id" and some[roles.unit].nunique() > len(some) / 2:
-        return False
-    others = [name for name in table.columns if name not in (roles.arm, roles.unit)]
-    if len(table) == arm.max() + 1 or any(
-        _counts_many(some[name]) for name in named(others, USERS)
-    ):
+    for name in rows.unused()[:MANY_USERS]:
+        others = [other for other in profile.names if other != name]
+        if any(profile.distinct(other) == len(profile) for other in others):
+            continue
+        values = _some_numbers(profile, name)
+        if values is not None and values.min() >= 0 and values.max() >= MANY_USERS:
+            cell = _cells(profile, others)
+            without_metric = _cells(profile, [other for other in others if other != metric])
+            if cell.max() + 1 == len(profile) > 1.3 * (without_metric.max() + 1):
+                return True
+    return False
+
+
+def _looks_like_totals(rows: Rows) -> bool:
+    profile, roles, arm = rows.profile, rows.roles, rows.arms.codes
+    others = [name for name in profile.names if name not in (roles.arm, roles.unit)]
+    if len(profile) == len(np.unique(arm[profile.sampled])):
         return True
-    if len(table) > 20_000:
+    for name in names.named(others, names.USERS):
+        values = _some_numbers(profile, name)
+        if values is not None and np.mean(values >= MANY_USERS) >= 0.5:
+            return True
+    if len(profile) > SAMPLED:
         return False
     # One row for each arm and day, each arm and segment, or each arm and both.
-    keys = [
-        name
-        for name in others
-        if name not in roles.outcomes and not re.search(r"\b(pair|block|column)\b", words(name))
-    ]
-    labels = [name for name in keys if name == roles.joined or not holds_numbers(some[name])]
+    keys = [name for name in others if name not in roles.outcomes]
+    keys = [name for name in keys if not names.mentions(name, "pair|block|column")]
+    labels = [name for name in keys if name == roles.joined or profile.kind(name) != "number"]
     for chosen in filter(None, [labels, *([name] for name in keys)]):
-        cell = table.groupby(chosen, dropna=False, sort=False).ngroup().to_numpy()
-        if len(np.unique(cell * (arm.max() + 1) + arm)) == len(table) > 1.3 * (cell.max() + 1):
+        cell = _cells(profile, chosen)
+        with_arm = cell * (arm.max() + 2) + arm + 1
+        if len(profile) > 1.3 * (cell.max() + 1) and np.bincount(with_arm).max() == 1:
             return True
     return False
 
 
-def _counts_many(column: pd.Series) -> bool:
-    try:
-        values = np.nan_to_num(numbers(column, {"decimal": "."}))
-        if (values % 1).any():  # 1.234 may be over a thousand.
-            values = np.nan_to_num(numbers(column, {"decimal": ","}))
-    except DataError:
-        return False
-    return bool(not (values % 1).any() and (values >= 20).mean() >= 0.5)
+def _cells(profile: Profile, columns: list[str]) -> Codes:
+    """A number for each sampled row's combination of these columns' values."""
+    cell = np.zeros(len(profile.sampled), np.intp)
+    for name in columns:
+        cell = pd.factorize(cell * (profile.distinct(name) + 1) + profile.codes(name) + 1)[0]
+    return cell
 
 
-def _stays_in_one_arm(column: pd.Series, arm: pd.Series) -> bool:
-    codes, _ = pd.factorize(column.mask(column == "") if column.dtype == "str" else column)
-    arms, codes = arm.to_numpy()[codes >= 0], codes[codes >= 0]
-    _, first = np.unique(codes, return_index=True)
-    repeats, shares = len(codes) - len(first), np.bincount(arm) / len(arm)
-    # With only one value in some arm, the column is only the arm by another name.
-    if not repeats or np.bincount(arms[first], minlength=len(shares))[shares > 0].min() < 2:
-        return False
-    same = (arms == arms[first][codes]).sum() - len(first)
+def _some_numbers(profile: Profile, name: str) -> Floats | None:
+    """Some of a column's values, if they are whole numbers."""
+    if profile.kind(name) != "number" or not profile.distinct(name):
+        return None
+    some = profile.some(name)
+    for mark in ".,":  # 1.234 may be over a thousand.
+        try:
+            values = np.nan_to_num(numbers(some, {"decimal": mark}))
+        except DataError:
+            return None
+        if not (values % 1).any():
+            return values
+    return None
+
+
+def _stays_in_one_arm(codes: np.ndarray, arm: Codes) -> bool:
+    repeats, same = repeats_in_one_arm(codes, arm)
+    shares = np.bincount(arm[arm >= 0]) / max(int((arm >= 0).sum()), 1)
     by_chance = float(shares @ shares)
-    return bool(same / repeats > 1 - 0.2 * (1 - by_chance) and by_chance**same < 0.07)
+    if not repeats or same / repeats <= 1 - 0.2 * (1 - by_chance) or by_chance**same >= 0.07:
+        return False
+    # With only one value in some arm, the column is only the arm by another name.
+    known = (codes >= 0) & (arm >= 0)
+    _, first = np.unique(codes[known], return_index=True)
+    return bool(np.bincount(arm[known][first], minlength=len(shares))[shares > 0].min() >= 2)

@@ -3,33 +3,49 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from .. import cells, limits
 from ..errors import DataError
+from ..numerals import Floats
 from ..questions import Interview
+from .profile import Codes, Profile
 from .roles import Roles
 
-TOTAL = r"(?:(?:grand |sub)?totals?|sum|overall|summe|gesamt)\b|all$|合计|总计"
-ADDS_UP = "adding up the others"
 EVERYONE = "everyone"
 # Leaving out more than this share of the rows could change the answer, so it is asked first.
 MANY = 0.05
 
 
 class Rows:
-    def __init__(self, table: pd.DataFrame, roles: Roles, interview: Interview) -> None:
-        self.table, self.left_out = table, dict[str, int]()
-        self.arms = cells.Labels(np.zeros(len(table), np.intp), [EVERYONE], [])
+    """`notes` says what was decided. A row's arm is -1 until a blank one has been settled."""
+
+    def __init__(self, profile: Profile, roles: Roles, interview: Interview) -> None:
+        self.profile, self.roles, self.interview = profile, roles, interview
+        self.left_out, self.notes = dict[str, int](), list[str]()
+        self.arms = cells.Labels(np.zeros(len(profile), np.intp), [EVERYONE], [])
         if roles.keep:
-            column, value = roles.keep
-            self.drop(~cells.labels(table[column]).rows_of(value), f"where {column} is not {value}")
-        self._drop_footer(roles.arm)
+            self.keep_only(*roles.keep)
         if roles.arm:
-            self._ask_about_sources(roles.arm, interview)
+            self._ask_about_sources(roles.arm)
             self._drop_repeated_headers(roles.arm)
-            self._read_arms(roles.arm, interview)
+            self._read_arms(roles.arm)
+
+    def __len__(self) -> int:
+        return len(self.profile)
+
+    def numbers(self, name: str) -> Floats:
+        return self.profile.numbers(name, self.interview)
+
+    def times(self) -> Floats | None:
+        joined = self.roles.joined
+        return self.profile.times(joined, self.interview) if joined else None
+
+    def unused(self) -> list[str]:
+        """The columns that have no role."""
+        roles = self.roles
+        taken = {roles.arm, roles.unit, roles.joined, *roles.outcomes, *roles.covariates}
+        return [name for name in self.profile.names if name not in taken]
 
     def drop(self, rows: NDArray[np.bool_], reason: str) -> None:
         if rows.all():
@@ -38,73 +54,54 @@ class Rows:
             )
         if rows.any():
             self.left_out[reason] = self.left_out.get(reason, 0) + int(rows.sum())
-            self.table = self.table[~rows]
-            self.arms = replace(self.arms, codes=self.arms.codes[~rows])
+            self.profile = self.profile.without(rows)
+            self.set_arms(self.arms.codes[~rows])
 
-    def _drop_footer(self, arm: str | None) -> None:
-        """A spreadsheet may end with a total, or one for each arm."""
-        end = self.table.tail(limits.ARMS + 1)
-        marked = says_total(end.iloc[:, 0])
-        count = len(end) - 1 - np.flatnonzero(~marked).max(initial=-1)
-        names = list({end.columns[0], arm or end.columns[0]})
-        if 0 < count < len(end) and not end.tail(count).duplicated(names).any():
-            self.drop(np.arange(len(self.table)) >= len(self.table) - count, ADDS_UP)
+    def keep_only(self, column: str, value: str) -> None:
+        self.drop(~self.profile.labels(column).rows_of(value), f"where {column} is not {value}")
 
-    def _ask_about_sources(self, arm: str, interview: Interview) -> None:
-        if (
-            arm == cells.SOURCE
-            or cells.SOURCE not in self.table
-            or self.table[cells.SOURCE].nunique() < 2
-        ):
+    def set_arms(self, codes: Codes) -> None:
+        self.arms = replace(self.arms, codes=codes)
+
+    def forget_empty_arms(self) -> None:
+        present = np.bincount(self.arms.codes + 1, minlength=len(self.arms.names) + 1)[1:] > 0
+        if not present.all():
+            names = [name for name, kept in zip(self.arms.names, present, strict=True) if kept]
+            codes = np.append(np.cumsum(present) - 1, -1)[self.arms.codes]
+            self.arms = cells.Labels(codes, names, self.arms.merged)
+
+    def check_number_of_arms(self) -> None:
+        self.forget_empty_arms()
+        if len(self.arms.names) > limits.ARMS:
+            raise _too_many_arms(self.roles.arm)
+
+    def _ask_about_sources(self, arm: str) -> None:
+        if arm == cells.SOURCE or cells.SOURCE not in self.profile.names:
             return
         options = {"stack": "Different rows: use them all", "copies": "Copies of the same rows"}
-        if interview.ask("sources", "What do the files or sheets hold?", options) == "copies":
+        question = "What do the files or sheets hold?"
+        several = self.profile.distinct(cells.SOURCE) > 1
+        if several and self.interview.ask("sources", question, options) == "copies":
             raise DataError(f"Keep the rows of only one: filter on the column “{cells.SOURCE}”.")
 
     def _drop_repeated_headers(self, arm: str) -> None:
-        table = self.table
-        other = table.columns[-1] if arm == table.columns[0] else table.columns[0]
-        if table[arm].dtype == table[other].dtype == "str":
-            self.drop(
-                ((table[arm] == arm) & (table[other] == other)).to_numpy(), "repeating the header"
-            )
+        names = self.profile.names
+        other = names[-1] if arm == names[0] else names[0]
+        arms, others = self.profile.column(arm), self.profile.column(other)
+        if arms.dtype == others.dtype == "str" and (repeated := (arms == arm).to_numpy()).any():
+            self.drop(repeated & (others == other).to_numpy(), "repeating the header")
 
-    def _read_arms(self, arm: str, interview: Interview) -> None:
-        column = self.table[arm]
+    def _read_arms(self, arm: str) -> None:
         # A glance spares labelling a column of ids that was picked by mistake.
-        hopeless = cells.sample(column).nunique() > 10 * limits.ARMS
-        if hopeless or len((arms := cells.labels(column)).names) > limits.ARMS:
-            raise DataError(
-                f"Column “{arm}” has over {limits.ARMS} different values, which is the limit for "
-                "arms."
-            )
-        codes, names = arms.codes, list(arms.names)
-        if (blank := codes < 0).mean() > MANY and not blank.all():
-            options = {
-                "out": "They were not in the test",
-                "above": "The arm above, as in merged cells",
-            }
-            if (
-                interview.ask(
-                    "blank arms", f"{blank.sum():,} rows have no arm. What does that mean?", options
-                )
-                == "above"
-            ):
-                codes = codes[np.maximum.accumulate(np.where(blank, 0, np.arange(len(codes))))]
-        for name in [name for name in names if name.lower() in cells.MISSING and len(names) > 2]:
-            options = {"arm": "An arm", "out": "No arm: leave those rows out"}
-            # People do call an arm None or NA. Nobody calls one NULL.
-            usual = "arm" if name.lower() in ("none", "na") else None
-            if (
-                interview.ask(f"arm:{name}", f"What is “{name}” in the arm column?", options, usual)
-                == "out"
-            ):
-                gone = names.index(name)
-                codes = np.where(codes == gone, -1, codes - (codes > gone))
-                names.remove(name)
-        self.arms = cells.Labels(codes, names, arms.merged)
-        self.drop(codes < 0, "with no arm")
+        if self.profile.distinct(arm) > 10 * limits.ARMS:
+            raise _too_many_arms(arm)
+        self.arms = self.profile.labels(arm)
+        self.notes += [
+            f"Different spellings of “{name}” count as one arm." for name in self.arms.merged
+        ]
 
 
-def says_total(column: pd.Series) -> NDArray[np.bool_]:
-    return cells.text(column).str.lower().str.match(TOTAL).to_numpy()
+def _too_many_arms(arm: str | None) -> DataError:
+    return DataError(
+        f"Column “{arm}” has over {limits.ARMS} different values, which is the limit for arms."
+    )

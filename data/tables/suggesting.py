@@ -1,31 +1,21 @@
-"""Likely roles, from the columns' names. A covariate is never suggested: no name says when it was measured."""
+"""Likely roles. A covariate is never suggested: nothing in a table says when it was measured."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from .. import cells, limits
-from ..dates import holds_dates
+from ..dates import moments_in_time
+from ..errors import DataError
+from . import names
+from .names import is_called, mentions, named, words
+from .profile import Profile, repeats_in_one_arm
 from .roles import Roles
 
-SURELY_ARM = r"arm|variant|variation|treatment|treated|bucket|condition|ab"
-MAYBE_ARM = r"group|version|segment|cohort|test"
-UNIT = (
-    r"(user|customer|visitor|player|member|client|account|device|cookie|anonymous|subject"
-    r"|participant|store|school|class)( ?(id|key|uuid))?|uid|uuid|id"
-)
-JOINED = (
-    r"(join(ed)?|assign(ed|ment)?|enrol+(ed|ment)?|exposure|first seen|event)( (date|day|time|at))?"
-    r"|date|day|week|timestamp|time"
-)
-METRIC = r"convert(ed)?|conversions?|orders?|purchases?|revenue|spend|clicks?|retention|post|outcome|value|y|metric"
-USERS = (
-    r"users|visitors|customers|players|participants|sessions|visits|impressions|views|recipients"
-    r"|exposures|exposed|sent|reach|traffic|count|n|size|total"
-)
-CONTROL = r"control|ctrl|baseline|holdout|placebo"
+# An id or a date that is blank more often than this is not every user's.
+NEARLY_FULL = 0.95
 
 
 @dataclass(frozen=True)
@@ -43,11 +33,11 @@ class Suggestion:
         return replace(roles, unit=roles.unit or unit, joined=roles.joined or joined)
 
 
-def suggest(table: pd.DataFrame) -> Suggestion:
-    r"""The likely arm, metric, id and date of joining. Any may be None.
+def suggest(table: pd.DataFrame | Profile) -> Suggestion:
+    r"""The likely arm, metric, id and date of joining, from the values. Any may be None.
 
     Args:
-        table: Any DataFrame.
+        table: Any DataFrame, or its `Profile`.
 
     Example:
         >>> from abplayground import data
@@ -55,55 +45,11 @@ def suggest(table: pd.DataFrame) -> Suggestion:
         >>> data.suggest(table).unit
         'user_id'
     """
-    some = cells.sample(table)
-    arm = _arm(some)
-    earlier = r"\b(id|pre|before|prior|previous|baseline|date)\b"
-    metrics = [
-        name
-        for name in named(some.columns, METRIC)
-        if name != arm and not re.search(earlier, words(name))
-    ]
-    # A column called time may be a duration, which the treatment can move.
-    joined = [
-        name
-        for name in named(some.columns, JOINED, whole=True)
-        if words(name) != "time" or holds_dates(some[name])
-    ]
-    return Suggestion(arm, next(iter(metrics), None), _unit(some, arm), next(iter(joined), None))
-
-
-def _arm(some: pd.DataFrame) -> str | None:
-    """A column that holds a control comes first, then one whose name can mean nothing else."""
-    values = {
-        name: cells.text(some[name]).unique()
-        for name in some.columns
-        if 2 <= some[name].nunique() <= limits.ARMS
-    }
-    sure = named(values, SURELY_ARM)
-    with_control = [name for name, labels in values.items() if named(labels, CONTROL, whole=True)]
-    likely = [
-        *sure,
-        *([cells.SOURCE] if cells.SOURCE in values else []),
-        *named(values, MAYBE_ARM),
-        *with_control,
-    ]
-    return min(likely, key=lambda name: name not in with_control, default=None)
-
-
-def _unit(some: pd.DataFrame, arm: str | None) -> str | None:
-    """The fullest id that stays in one arm. One that does not is kept only if it is surely an id."""
-    ranks = {}
-    for name in named(some.columns, UNIT, whole=True):
-        ids = cells.folded(cells.text(some[name]))
-        filled = ~ids.isin(cells.MISSING)
-        in_several_arms = bool(
-            arm and (some[arm][filled].groupby(ids[filled]).nunique() > 1).mean() > 0.2
-        )
-        is_id = words(name).endswith(("id", "key"))
-        numbers_rows = words(name) == "id" and cells.SOURCE in some
-        if filled.any() and not numbers_rows and (is_id or not in_several_arms):
-            ranks[name] = in_several_arms, filled.mean() < 0.95, words(name) == "id", not is_id
-    return min(ranks, key=ranks.__getitem__, default=None)
+    profile = Profile.of(table)
+    arm = _arm(profile)
+    joined = next(iter(likely_dates(profile, {arm})), None)
+    unit = _unit(profile, arm, {arm, joined})
+    return Suggestion(arm, _metric(profile, {arm, joined, unit}), unit, joined)
 
 
 def suggest_control(arms: Sequence[str]) -> str | None:
@@ -117,21 +63,85 @@ def suggest_control(arms: Sequence[str]) -> str | None:
         >>> data.suggest_control(["New page", "Control group"])
         'Control group'
     """
-    found = [arm for arm in named(arms, CONTROL) if not re.search(r"\b(not?|non)\b", words(arm))]
+    found = [arm for arm in named(arms, names.CONTROL) if not mentions(arm, "not?|non")]
     return found[0] if len(found) == 1 else None
 
 
-def named(names: Iterable[str], pattern: str, *, whole: bool = False) -> list[str]:
-    """The names that match in full, then (unless `whole`) those with a matching word."""
-    spelled = {name: words(name) for name in names}
-    exact = [name for name, each in spelled.items() if re.fullmatch(pattern, each)]
-    partly = [
-        name
-        for name, each in spelled.items()
-        if name not in exact and re.search(rf"\b({pattern})\b", each)
+def likely_dates(profile: Profile, taken: Set[str | None]) -> list[str]:
+    """The columns that could say when users joined, the likeliest first."""
+    ranks = {}
+    for name in profile.names:
+        is_date = profile.kind(name) == "date"
+        if name in taken or not (is_date or is_called(name, names.PERIOD)):
+            continue
+        says_so = mentions(name, names.EXPOSURE)
+        if says_so or (
+            profile.filled(name) > NEARLY_FULL and not mentions(name, names.NOT_JOINING)
+        ):
+            ranks[name] = not says_so, not is_date
+    if len(ranks) < 2:
+        return list(ranks)
+    # A test is short beside the time over which its users signed up.
+    return sorted(ranks, key=lambda name: (*ranks[name], _days_spanned(profile, name)))
+
+
+def _days_spanned(profile: Profile, name: str) -> float:
+    some = profile.some(name)
+    try:
+        times = moments_in_time(some, {"dates": "day"})
+    except DataError:
+        return np.inf
+    return float(np.ceil(np.fmax.reduce(times, initial=0) / 7)) or np.inf
+
+
+def _arm(profile: Profile) -> str | None:
+    """A column that holds a control comes first. Then names decide, and then the labels A and B."""
+    labels = {
+        name: profile.first_values(name)
+        for name in profile.names
+        if 2 <= profile.distinct(name) <= limits.ARMS
+    }
+    with_control = [name for name in labels if named(labels[name], names.CONTROL, whole=True)]
+    likely = [
+        *named(labels, names.SURELY_ARM),
+        *([cells.SOURCE] if cells.SOURCE in labels else []),
+        *named(labels, names.MAYBE_ARM),
+        *with_control,
+        *(name for name in labels if {"a", "b"} <= set(labels[name]) <= {*"abcd", ""}),
     ]
-    return exact if whole else exact + partly
+    return min(likely, key=lambda name: name not in with_control, default=None)
 
 
-def words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()))
+def _metric(profile: Profile, taken: Set[str | None]) -> str | None:
+    free = [name for name in profile.names if name not in taken and profile.kind(name) == "number"]
+    free = [name for name in free if not mentions(name, "id|pre|before|prior|previous|baseline")]
+    return next(iter(named(free, names.METRIC) or free * (len(free) == 1)), None)
+
+
+def could_be_units(profile: Profile, name: str) -> bool:
+    """Whether a column could identify what was randomised, whatever its arms say."""
+    if is_called(name, names.UNIT) and words(name).endswith(("id", "key")):
+        return profile.distinct(name) > 0
+    return profile.holds_ids(name) and not mentions(name, f"{names.NOT_A_UNIT}|{names.METRIC}")
+
+
+def _unit(profile: Profile, arm: str | None, taken: Set[str | None]) -> str | None:
+    """The coarsest id that stays in one arm. One that does not is a last resort, and fails a check."""
+    arms = profile.codes(arm) if arm else np.zeros(len(profile.sampled), np.intp)
+    ranks = {}
+    for name in profile.names:
+        numbers_each_files_rows = words(name) == "id" and cells.SOURCE in profile.names
+        is_named, is_id = is_called(name, names.UNIT), could_be_units(profile, name)
+        if name in taken or numbers_each_files_rows or not (is_named or is_id):
+            continue
+        repeats, same = repeats_in_one_arm(profile.codes(name), arms)
+        in_several_arms = repeats - same > 0.2 * repeats
+        if profile.distinct(name) and (is_id or not in_several_arms):
+            ranks[name] = (
+                not is_named or words(name) == "id",
+                in_several_arms,
+                profile.filled(name) < NEARLY_FULL,
+                not is_id,
+                profile.distinct(name),
+            )
+    return min(ranks, key=ranks.__getitem__, default=None)

@@ -1,6 +1,5 @@
-"""Rows that each count many users: a day's, a segment's, or everyone's so far."""
+"""Rows that each count many users: those with the same values, a day's, or everyone's so far."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,99 +7,115 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .. import cells
-from ..dates import moments_in_time, periods
+from .. import cells, limits
+from ..dates import periods
 from ..errors import DataError
-from ..numerals import Floats, holds_numbers, numbers
+from ..numerals import Floats
 from ..questions import Interview
-from .roles import Roles
-from .rows import ADDS_UP, Rows, says_total
-from .suggesting import USERS, named
-from .units import row_values
+from . import arms
+from .names import USERS, named
+from .rows import Rows
+from .stacked import keep_one_part
+from .summary_rows import ADDS_UP, sum_rows
+from .units import read_each_row
+from .values import row_values
 
 # Daily counts that rise this many times running are probably running totals.
 SUSPICIOUS_RISES = 5
 
 
-def read_totals(
-    rows: Rows, roles: Roles, interview: Interview, *, running: bool
-) -> tuple[dict[str, Any], list[str]]:
-    """The arrays, and what was assumed and decided."""
-    column = _users_column(rows.table, roles, interview)
-    if roles.covariates or any(
-        each.equals is not None or each.per not in (None, column) for each in roles.metrics
-    ):
+def read_counted(rows: Rows) -> tuple[dict[str, Any], str]:
+    """A frequency table. Rates stay as totals, which take any size. Other rows are repeated."""
+    column = _users_column(rows)
+    _settle_rows(rows, column)
+    arrays, users = read_each_row(rows), rows.numbers(column)
+    metrics = arrays["metrics"]
+    assumed = f"Each row is taken as that many users as its {column}, who all have its values."
+    are_rates = all(y.ndim == 1 and np.isin(y, (0, 1)).all() for y in metrics.values())
+    if are_rates and not arrays["covariates"]:
+        counts = {name: y * users for name, y in metrics.items()}
+        return arrays | {"metrics": counts, "users": users}, assumed
+    limits.check("With a row for each user, this table", rows=int(users.sum()))
+    each_user = np.repeat(np.arange(len(users)), users.astype(np.intp))
+    for key, part in arrays.items():
+        if isinstance(part, dict):
+            arrays[key] = {name: values[each_user] for name, values in part.items()}
+        elif part is not None:
+            arrays[key] = part[each_user]
+    return arrays, assumed
+
+
+def read_totals(rows: Rows, *, running: bool) -> tuple[dict[str, Any], str]:
+    """The arrays, and what a row was taken to be."""
+    roles, column = rows.roles, _users_column(rows)
+    if roles.covariates or any(m.is_count or m.per not in (None, column) for m in roles.metrics):
         raise DataError(
             "Totals cannot give CUPED, a ratio or a text metric. Those need a row for each user."
         )
     counted = [column, roles.metrics[0].column]
-    rows.drop(sum_rows(rows.table, counted, rows.arms.codes, interview, running=running), ADDS_UP)
-    users = numbers(rows.table[column], interview)
-    _check_counts(rows.table[column], users, np.inf)
-    times = moments_in_time(rows.table[roles.joined], interview) if roles.joined else None
-    latest = _latest_if_running(users, rows.arms.codes, times, interview, running=running)
+    sums = sum_rows(
+        rows.profile,
+        counted,
+        rows.arms.codes,
+        rows.interview,
+        running=running,
+        arm_column=roles.arm,
+    )
+    rows.drop(sums, ADDS_UP)
+    _settle_rows(rows, column)
+    users, times = rows.numbers(column), rows.times()
+    latest = _latest_if_running(users, rows.arms.codes, times, rows.interview, running=running)
     if latest is not None:
         rows.drop(~latest, "that a later running total includes")
         users, times = users[latest], None
-
     metrics = {}
-    notes = [
+    for metric in roles.metrics:
+        (counts,) = row_values(rows, replace(metric, per=None))
+        _check_counts(rows.profile.column(metric.column), np.nan_to_num(counts), users)
+        metrics[metric.name] = counts
+    joined = None if times is None else periods(times)
+    assumed = (
         f"Each row is taken as the totals of its {column}, each counted once and converting at "
         "most once."
-    ]
-    for metric in roles.metrics:
-        (counts,), blanks = row_values(rows.table, replace(metric, per=None), rows.arms, interview)
-        _check_counts(rows.table[metric.column], np.nan_to_num(counts), users)
-        metrics[metric.name] = counts
-        notes += blanks
-    joined = None if times is None else periods(times)
-    return {"arm": rows.arms.codes, "metrics": metrics, "users": users, "joined": joined}, notes
+    )
+    return {"arm": rows.arms.codes, "metrics": metrics, "users": users, "joined": joined}, assumed
 
 
-def sum_rows(
-    table: pd.DataFrame,
-    counts: Sequence[str],
-    arm: NDArray[np.intp],
-    interview: Interview,
-    *,
-    running: bool = False,
-) -> NDArray[np.bool_]:
-    """Rows that repeat the others: those that say Total, and any that equal the rest of their arm."""
-    marked = np.zeros(len(table), bool)
-    for _, column in table.items():
-        said = says_total(column)
-        marked |= said & ~said.all()
-    values = pd.DataFrame({name: numbers(table[name], interview) for name in counts})[~marked]
-    by_arm = values.groupby(arm[~marked])
-    equal = (2 * values == by_arm.transform("sum")).all(axis=1) & (by_arm.transform("size") > 2)
-    # The third of three even running totals is also the sum of the other two.
-    if (
-        equal.any()
-        and not running
-        and (len(values) > 3 * by_arm.ngroups or not values.iloc[:, 0].is_monotonic_increasing)
-    ):
-        where = cells.locate(table[counts[0]], equal.idxmax())
-        options = {"total": "A total: leave it out", "own": "Users of its own"}
-        if (
-            interview.ask("sum", f"{where}, the sum of the other rows. What is that row?", options)
-            == "total"
-        ):
-            marked[equal.index[equal]] = True
-    return marked
+def _settle_rows(rows: Rows, column: str) -> None:
+    """Leave only one test's rows that have an arm and a count of users."""
+    keep_one_part(rows, column)
+    _drop_empty_days(rows, column)
+    _check_counts(rows.profile.column(column), rows.numbers(column), np.inf)
+    arms.settle_labels(rows, rows.numbers(column))
+    rows.drop(arms.fill_blanks(rows), arms.NO_ARM)
 
 
-def _users_column(table: pd.DataFrame, roles: Roles, interview: Interview) -> str:
+def _drop_empty_days(rows: Rows, column: str) -> None:
+    """A day that one arm lacks goes from every arm, or they would hold users from different days."""
+    empty = np.isnan(rows.numbers(column)) & np.isnan(rows.numbers(rows.roles.metrics[0].column))
+    if not empty.any():
+        return
+    place = str(rows.roles.joined or rows.roles.arm)
+    named = ", ".join(cells.text(rows.profile.column(place))[empty].unique()[:5])
+    if (times := rows.times()) is not None:
+        empty |= np.isin(times, times[empty])
+    rows.drop(empty, f"for {named}, where a row has no numbers")
+
+
+def _users_column(rows: Rows) -> str:
+    roles, profile = rows.roles, rows.profile
     taken = {roles.arm, roles.joined, *(metric.column for metric in roles.metrics)}
-    options = [name for name in table.columns if name not in taken and holds_numbers(table[name])]
+    options = [
+        name for name in profile.names if name not in taken and profile.kind(name) == "number"
+    ]
     if not options:
         raise DataError(
             "Totals need a column that counts each row's users, and this table has none."
         )
-    likely = named(options, USERS)
+    likely = named(options, USERS) or options
     question = "Which column counts each row's users? Each user must be counted in one row only."
-    return interview.ask(
-        "users", question, {name: name for name in options}, likely[0] if len(likely) == 1 else None
-    )
+    usual = likely[0] if len(likely) == 1 else None
+    return rows.interview.ask("users", question, {name: name for name in options}, usual)
 
 
 def _latest_if_running(

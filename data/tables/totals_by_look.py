@@ -1,7 +1,7 @@
 """A table of running totals, one row a look."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,10 @@ from ..dates import holds_dates, moments_in_time
 from ..errors import DataError
 from ..numerals import Floats, numbers
 from ..questions import Answers, Interview
-from .suggesting import USERS, named, words
-from .totals import sum_rows
+from .names import USERS, named, words
+from .profile import Profile
+from .suggesting import likely_dates
+from .summary_rows import sum_rows
 
 SIDES = (r"c|a|control|ctrl", r"t|b|treatment|test|variant")
 
@@ -23,6 +25,9 @@ class LookColumns:
 
     `values` are conversions, or means if there are `variances`. `series` has the value that some
     columns must hold, where a table has several tests. Without a `time`, the rows are in order.
+
+    With a row for each time and arm, `arms` has the arm column, the control and the treatment, and
+    each pair names one column twice. `as_sd` says that the `variances` hold SDs.
     """
 
     users: tuple[str, str]
@@ -30,6 +35,8 @@ class LookColumns:
     variances: tuple[str, str] | None = None
     time: str | None = None
     series: Mapping[str, str] = field(default_factory=dict)
+    arms: tuple[str, str, str] | None = None
+    as_sd: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,17 +72,23 @@ class Looks:
         return self.times - self.times[0] + first_gap
 
 
-def suggest_pairs(table: pd.DataFrame) -> dict[str, tuple[str | None, ...]]:
-    """For users, conversions, means and variances: the likely column of each arm."""
+def suggest_pairs(
+    table: pd.DataFrame, *, row_an_arm: bool = False
+) -> dict[str, tuple[str | None, ...]]:
+    """For users, conversions, means and spreads: the likely column of each arm."""
     kinds = {
         "users": USERS,
-        "conversions": "conversions?|converted|orders|successes",
+        "conversions": "conversions?|converted|orders|purchases|successes",
         "means": "mean|average|avg",
         "variances": "variance|var",
+        "SDs": "sd|std|stdev|stddev|deviation",
     }
     pairs: dict[str, tuple[str | None, ...]] = {}
     for kind, pattern in kinds.items():
         names = named(table.columns, pattern)
+        if row_an_arm:
+            pairs[kind] = (next(iter(names), None),) * 2
+            continue
         control = next(iter(named(names, SIDES[0])), None)
         pairs[kind] = (
             control,
@@ -85,7 +98,8 @@ def suggest_pairs(table: pd.DataFrame) -> dict[str, tuple[str | None, ...]]:
 
 
 def suggest_time(table: pd.DataFrame) -> str | None:
-    return next(iter(named(table.columns, "time|date|day|week|look")), None)
+    dated = likely_dates(Profile(table), set())
+    return next(iter(dated or named(table.columns, "time|date|day|week|look")), None)
 
 
 def suggest_series(table: pd.DataFrame) -> list[str]:
@@ -113,21 +127,22 @@ def read_looks(table: pd.DataFrame, columns: LookColumns, answers: Answers = Non
         array([ 6., 14.])
     """
     interview, table = Interview.of(answers), rows_of(table, columns.series)
+    if columns.arms:
+        table, columns = _side_by_side(table, columns, *columns.arms)
     names = [*columns.users, *columns.values, *(columns.variances or ())]
     if len(set(names)) < len(names):
         raise DataError("Choose a different column for each arm's users and values.")
     counts = columns.variances is None
-    sums = sum_rows(table, names, np.zeros(len(table), np.intp), interview, running=not counts)
+    sums = sum_rows(
+        Profile(table), names, np.zeros(len(table), np.intp), interview, running=not counts
+    )
     table = table[~sums]
     notes = [f"{sums.sum()} row(s) of totals were left out."] * bool(sums.any())
     times = np.arange(len(table), dtype=float)
     if columns.time:
         times = moments_in_time(table[columns.time], interview)
         if len(np.unique(times)) < len(times):
-            raise DataError(
-                f"“{columns.time}” repeats, so these rows hold several tests. Choose the columns "
-                "that tell them apart."
-            )
+            raise _several_tests(columns.time)
         table, times = table.iloc[times.argsort()], np.sort(times)
     numbered = np.array([numbers(table[name], interview) for name in names])
     whole = ~np.isnan(numbered).any(axis=0) & ~np.isnan(times)
@@ -137,6 +152,7 @@ def read_looks(table: pd.DataFrame, columns: LookColumns, answers: Answers = Non
         )
     notes += [f"{(~whole).sum():,} row(s) with a blank were skipped."] if not whole.all() else []
     users, values, variances = np.split(numbered[:, whole], [2, 4])
+    variances = variances**2 if columns.as_sd else variances
     if _are_daily(np.vstack([users, values]) if counts else users, interview):
         if not counts:
             raise DataError(
@@ -148,6 +164,39 @@ def read_looks(table: pd.DataFrame, columns: LookColumns, answers: Answers = Non
         )
     dated = bool(columns.time) and holds_dates(table[columns.time])
     return Looks(users, values, None if counts else variances, tuple(notes), times[whole], dated)
+
+
+def _side_by_side(
+    table: pd.DataFrame, columns: LookColumns, arm: str, *labels: str
+) -> tuple[pd.DataFrame, LookColumns]:
+    """From a row for each time and arm to a row for each time."""
+    time = columns.time
+    if time is None:
+        raise DataError("With a row for each arm, choose the column that holds the look's time.")
+    used = [pair[0] for pair in (columns.users, columns.values, columns.variances) if pair]
+    if len({arm, time, *used}) < len(used) + 2:
+        raise DataError(
+            "Choose a different column for the arm, the time, the users and the values."
+        )
+    control, treatment = (
+        rows_of(table, {arm: label})[[time, *used]].rename(
+            columns={name: f"{name} in {label}" for name in used}
+        )
+        for label in labels
+    )
+    if control[time].duplicated().any() or treatment[time].duplicated().any():
+        raise _several_tests(time)
+    users, values, *spread = ((f"{name} in {labels[0]}", f"{name} in {labels[1]}") for name in used)
+    wide = control.join(treatment.set_index(time), on=time)
+    wide.attrs = table.attrs
+    return wide, replace(columns, users=users, values=values, variances=next(iter(spread), None))
+
+
+def _several_tests(time: str) -> DataError:
+    return DataError(
+        f"“{time}” repeats, so these rows hold several tests. Choose the columns that tell them "
+        "apart."
+    )
 
 
 def _are_daily(counts: Floats, interview: Interview) -> bool:

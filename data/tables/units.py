@@ -1,132 +1,125 @@
-"""Reduce rows to one value for each randomised unit."""
+"""A table of users, events or parts of a larger unit, as one entry for each randomised unit."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from .. import cells, limits
-from ..errors import DataError
-from ..numerals import Floats, holds_numbers, numbers
-from ..questions import Interview
-from .roles import Metric
-
-Rule = Literal["any", "sum", "mean"]
-Blanks = Literal["zero", "unmeasured"]
-RULES: dict[Rule, str] = {
-    "any": "Any: 1 if it ever happened",
-    "sum": "Their sum",
-    "mean": "Their mean",
-}
-BLANKS: dict[Blanks, str] = {
-    "zero": "Zero: nothing happened",
-    "unmeasured": "Not measured: leave those out",
-}
+from ..dates import periods
+from ..numerals import Floats
+from . import arms, events, grouping, time_blocks, values
+from .grouping import Rule, Units
+from .profile import Codes
+from .row_meaning import randomised_unit
+from .rows import Rows
 
 
-@dataclass(frozen=True)
-class Units:
-    """`of_row` numbers each row's unit from 0, and `arm` has an entry a unit."""
-
-    of_row: NDArray[np.intp]
-    arm: NDArray[np.intp]
-
-    @property
-    def repeat(self) -> bool:
-        return len(self.of_row) > len(self.arm)
-
-    def reduce(self, values: Floats, rule: Rule) -> Floats:
-        """Blank rows are passed over, and a unit with only blanks is NaN."""
-        known = ~np.isnan(values)
-        rows = np.bincount(self.of_row[known], minlength=len(self.arm))
-        total = np.bincount(self.of_row[known], values[known], minlength=len(self.arm))
-        sums: Floats = np.where(rows > 0, total, np.nan)
-        return sums if rule == "sum" else np.sign(sums) if rule == "any" else sums / rows
-
-    def earliest(self, values: Floats) -> Floats:
-        first = np.full(len(self.arm), np.nan)
-        np.fmin.at(first, self.of_row, values)
-        return first
-
-
-def identify(column: pd.Series) -> NDArray[np.intp]:
-    """A number for each id, or -1 for a blank. Ids are text, so 007 and 7 differ."""
-    ids = cells.text(column)
-    rounded = ids.str.fullmatch(r"\d[.,]?\d*[eE]\+\d+")
-    if rounded.any():
-        raise DataError(
-            f"{cells.locate(column, int(rounded.argmax()))}: a spreadsheet has rounded this id. "
-            "Export the ids as text."
-        )
-    return pd.factorize(ids.mask(ids.str.lower().isin(cells.MISSING)))[0]
+def read_units(rows: Rows) -> tuple[dict[str, Any], str]:
+    """The arrays, and what a row was taken to be."""
+    arms.settle_labels(rows)
+    if found := time_blocks.blocks(rows):
+        return _read_blocks(rows, *found)
+    unit = randomised_unit(rows)
+    if unit is None:
+        return read_each_row(rows), "Each row is taken as one user."
+    # The customers of a randomised store have each their own past.
+    is_cluster = rows.roles.unit not in (None, unit)
+    rows.roles = replace(rows.roles, unit=unit)
+    ids, in_two_arms = _ids_with_one_arm(rows, unit)
+    exposure = None
+    if ids.max() + 1 < len(ids) and rows.roles.arm and not is_cluster:
+        repeated = events.repeated_rows(rows, ids)
+        ids = grouping.leave_out(rows, ids, repeated, "repeating another row in every column")
+        ids, exposure = _exposed(rows, ids)
+    units = grouping.units_of(ids, rows.arms.codes)
+    arrays = _arrays(rows, units, exposure, may_vary=is_cluster or not rows.roles.arm)
+    if (times := rows.times()) is not None:
+        arrays["joined"] = periods(exposure.entered if exposure else units.least(times))
+    part = "an event or a part of one" if units.repeat else "one"
+    assumed = f"Each row is taken as {part} {unit}, of which there are {len(units.arm):,}."
+    return arrays | {"in_two_arms": in_two_arms}, assumed
 
 
-def row_values(
-    table: pd.DataFrame, metric: Metric, row_arms: cells.Labels, interview: Interview
-) -> tuple[list[Floats], list[str]]:
-    """A metric's column and its denominator, if any, with blanks settled; and what was decided."""
-    if metric.equals is None:
-        columns = [numbers(table[metric.column], interview)]
-    else:
-        columns = [cells.labels(table[metric.column]).rows_of(metric.equals).astype(float)]
-    if metric.per is not None:
-        columns.append(numbers(table[metric.per], interview))
-    blank = np.isnan(sum(columns))
-    if not blank.any():
-        return columns, []
-    rows = np.bincount(row_arms.codes, minlength=len(row_arms.names))
-    blanks = np.bincount(row_arms.codes, blank, len(rows))
-    shares = ", ".join(
-        f"{n:,.0f} of {of:,} rows ({n / of:.1%}) in {arm}"
-        for arm, n, of in zip(row_arms.names, blanks, rows, strict=True)
-        if of
+def read_each_row(rows: Rows) -> dict[str, Any]:
+    rows.drop(arms.fill_blanks(rows), arms.NO_ARM)
+    arrays = _arrays(rows, Units(np.arange(len(rows)), rows.arms.codes))
+    times = rows.times()
+    return arrays | {"in_two_arms": None} | ({} if times is None else {"joined": periods(times)})
+
+
+def _read_blocks(rows: Rows, block: Codes, length: str) -> tuple[dict[str, Any], str]:
+    block = grouping.leave_out(rows, block, block < 0, "with no arm or no time")
+    units = grouping.units_of(block, rows.arms.codes)
+    arrays = _arrays(rows, units, usual="mean", may_vary=True)
+    assumed = f"The arms take turns, and are compared by {len(units.arm):,} blocks of {length}."
+    return arrays | {"in_turns": True}, assumed
+
+
+def _ids_with_one_arm(rows: Rows, unit: str) -> tuple[Codes, int]:
+    """Each remaining row's id, and how many ids went for being in several arms."""
+    ids = grouping.usable_ids(rows, unit)
+    ids = grouping.leave_out(rows, ids, ids < 0, f"with no {unit}")
+    ids = grouping.leave_out(rows, ids, arms.fill_blanks(rows, ids), arms.NO_ARM)
+    torn = grouping.in_several_arms(ids, rows.arms.codes)
+    ids = grouping.leave_out(rows, ids, torn[ids], f"whose {unit} is in more than one arm")
+    return ids, int(torn.sum())
+
+
+def _exposed(rows: Rows, ids: Codes) -> tuple[Codes, events.Exposure | None]:
+    """Without the users who never entered the test."""
+    counts = np.any(
+        [np.nan_to_num(values.cell_values(rows, each)) for each in rows.roles.metrics], 0
     )
-    found = f"“{metric.name}” is blank in {shares}."
-    if interview.ask(f"blanks:{metric.name}", f"{found} What does a blank mean?", BLANKS) == "zero":
-        return [np.nan_to_num(column) for column in columns], [f"{found} A blank counts as zero."]
-    return [np.where(blank, np.nan, column) for column in columns], [
-        f"{found} Those are left out of it."
-    ]
+    exposure = events.exposure(rows, ids, counts)
+    if exposure is None:
+        return ids, None
+    never = np.isnan(exposure.entered)
+    dropped = never[ids]
+    ids = grouping.leave_out(rows, ids, dropped, f"of users with no “{exposure.event}”")
+    return ids, events.Exposure(
+        exposure.event, exposure.entered[~never], exposure.earlier[~dropped]
+    )
 
 
-def metric_values(
-    columns: list[Floats], metric: Metric, units: Units, interview: Interview
-) -> tuple[Floats, list[str]]:
-    """One value a unit, or for a ratio its numerator and denominator; and the rule that made it."""
-    if metric.per is not None:
-        return np.column_stack([units.reduce(column, "sum") for column in columns]), [
-            f"“{metric.name}” is one total over the other."
-        ]
-    rule: Rule = "sum"
-    notes = []
-    if units.repeat:
-        yes_or_no = bool(np.isin(np.nan_to_num(columns[0]), (0, 1)).all())
-        options = {key: words for key, words in RULES.items() if yes_or_no or key != "any"}
-        question = f"How do a unit's rows of “{metric.name}” become one value?"
-        rule = interview.ask(f"rule:{metric.name}", question, options, "any" if yes_or_no else None)
-        notes = [
-            f"“{metric.name}” takes {'any' if rule == 'any' else f'the {rule}'} of a unit's rows."
-        ]
-    return units.reduce(columns[0], rule), notes
-
-
-def covariate_values(
-    column: pd.Series, units: Units, interview: Interview, *, category: bool
-) -> NDArray[np.generic]:
-    """A unit's mean, never its sum. A category becomes a flag for each value but the commonest."""
-    if not category and holds_numbers(column):
-        return units.reduce(numbers(column, interview), "mean")
-    kinds = cells.labels(column)
-    if len(kinds.names) > limits.CATEGORIES:
-        raise DataError(
-            f"Column “{column.name}” has {len(kinds.names):,} different values. A covariate must "
-            f"be numbers, or a category with at most {limits.CATEGORIES}."
+def _arrays(
+    rows: Rows,
+    units: Units,
+    exposure: events.Exposure | None = None,
+    *,
+    usual: Rule | None = None,
+    may_vary: bool = False,
+) -> dict[str, Any]:
+    earlier = exposure.earlier if exposure and exposure.earlier.any() else None
+    metrics: dict[str, Floats] = {}
+    covariates: dict[str, NDArray[Any]] = {}
+    for metric in rows.roles.metrics:
+        columns = values.row_values(rows, metric)
+        rule: Rule = (
+            "sum" if metric.per else values.rule_for(rows, metric, columns[0], units, usual)
         )
-    present, rows = np.unique(kinds.codes, return_counts=True)
-    marked = np.delete(present, rows.argmax()) if len(present) > 1 else present
-    kind = np.float32 if units.repeat else np.bool_
-    return np.array(
-        [units.reduce(1.0 * (kinds.codes == code), "mean").astype(kind) for code in marked]
-    ).T
+        if metric.per:
+            rows.notes.append(f"“{metric.name}” is one total over the other.")
+        if earlier is not None:
+            past = np.nan_to_num(units.reduce(np.where(earlier, columns[0], np.nan), rule))
+            if past.any() and _wants_the_past(rows):
+                covariates[f"{metric.name}, before entering"] = past
+            columns = [np.where(earlier, np.nan, column) for column in columns]
+        reduced = [units.reduce(column, rule) for column in columns]
+        metrics[metric.name] = np.column_stack(reduced) if metric.per else reduced[0]
+    if exposure and earlier is not None:
+        rows.notes.append(
+            f"Events count from a user's first “{exposure.event}”. {earlier.sum():,} came earlier."
+        )
+    for name in rows.roles.covariates:
+        if (column := values.covariate_values(rows, name, units, may_vary=may_vary)) is not None:
+            covariates[name] = column
+    if rows.roles.covariates and units.repeat and may_vary:
+        rows.notes.append("A covariate takes the mean of a unit's rows.")
+    return {"arm": units.arm, "metrics": metrics, "covariates": covariates}
+
+
+def _wants_the_past(rows: Rows) -> bool:
+    question = "Some events came before the user entered the test. Use them as the covariate?"
+    options = {"covariate": "Yes: adjust for them, with CUPED", "out": "No: leave them out"}
+    return rows.interview.ask("earlier", question, options) == "covariate"

@@ -10,7 +10,8 @@ from typing import Literal
 from ..cells import MISSING
 from ..errors import DataError
 from ..numerals import NO, YES
-from ..tables.units import Blanks, Rule
+from ..tables.grouping import Rule
+from ..tables.values import Blanks
 
 Dialect = Literal["duckdb", "postgres", "spark", "bigquery", "snowflake"]
 DIALECTS: dict[str, Dialect] = {

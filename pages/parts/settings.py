@@ -12,6 +12,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
 from typing import Any, TypeVar
 
+from data import DataError
+from data.numerals import typed_number
+
 Value = TypeVar("Value")
 Settings = TypeVar("Settings")
 
@@ -61,6 +64,13 @@ class Number(Control):
         if not self.low <= value <= self.high or (whole and value % 1):
             raise ValueError(text)
         return int(value) if whole else value
+
+    def read(self, typed: str) -> float:
+        """As a person types it. The error says what is wrong."""
+        value = typed_number(typed, whole=isinstance(self.low, int))
+        if not self.low <= value <= self.high:
+            raise DataError(f"“{typed}” is not between {self.low:,.15g} and {self.high:,.15g}.")
+        return value
 
     def text(self, value: float) -> str:
         return f"{value:.15g}"

@@ -5,7 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from . import settings
+from data import DataError
+
+from . import settings, show
 from .settings import Control, controls
 from .terms import define
 from .visit import Place
@@ -33,16 +35,25 @@ def _draw_one(place: Place[Any], name: str, also: Mapping[str, Any]) -> None:
     # A widget holds a listed value as its link text, which is always a plain string.
     listed = bool(control.values) and not isinstance(control, settings.Switch)
     key, value = f"{place.screen.key}:{name}", getattr(place.settings, name)
-    shown = control.text(value) if listed else value
+    typed = isinstance(control, settings.Number) and not listed
+    shown, refusal = control.text(value) if listed or typed else value, f"{key}:refused"
     if st.session_state.get(key) != shown:
         st.session_state[key] = shown
 
     def record() -> None:
-        if (given := st.session_state[key]) is not None:
-            place.change(**{name: control.parse(given) if listed else given}, **also)
+        given = st.session_state[key]
+        try:
+            if isinstance(control, settings.Number) and typed:
+                given = control.read(given)
+            if given is not None:
+                place.change(**{name: control.parse(given) if listed else given}, **also)
+        except DataError as error:
+            st.session_state[refusal] = str(error)
 
     help = define(control.term) if control.term else None
     widget(control, key=key, help=help, on_change=record)
+    if refusal in st.session_state:
+        show.say(f"{st.session_state.pop(refusal)} It stays {shown}.", "failed")
 
 
 def widget(control: Control, **common: Any) -> Any:
@@ -58,9 +69,7 @@ def widget(control: Control, **common: Any) -> Any:
             kind = st.selectbox
         return kind(label, list(labels), format_func=labels.__getitem__, **common)
     if isinstance(control, settings.Number):
-        style = "%d" if isinstance(control.low, int) else "%g"
-        low, high, step = control.low, control.high, type(control.low)(control.step)
-        return st.number_input(label, low, high, step=step, format=style, **common)
+        return st.text_input(label, **common)  # A number box would read 20,75 as 2075.
     if isinstance(control, settings.Day):
         return st.date_input(
             label, "today", control.FIRST, control.LAST, format="YYYY-MM-DD", **common

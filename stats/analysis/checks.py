@@ -31,6 +31,14 @@ class Check(Result):
     pvalue: float | None = None
 
 
+CARRY_OVER = Check(
+    "Carry-over",
+    "caution",
+    "The arms took turns in time. If an arm's effect lasts into the next block, the difference is "
+    "biased. Leave out the start of each block if it might.",
+)
+
+
 def sample_ratio(users: ArrayLike, planned: ArrayLike | Literal["equal"] | None = "equal") -> Check:
     """Whether the arms have their planned sizes, by Pearson's chi-square: Σ (seen - expected)² / expected.
 

@@ -15,7 +15,7 @@ BLANKS, EVENTS, ONE_USER = "Blank metrics", "Enough events", "One user's sway"
 # One user's share of the variance that earns a caution, once there are enough users to tell.
 ONE_USERS_SHARE, ENOUGH_USERS = 0.25, 30
 # Below this share, one user cannot matter.
-HARMLESS_SHARE = 0.05
+HARMLESS_SHARE, UNSEEN_SHARE = 0.05, 0.01
 
 
 def blanks_check(name: str, metric: Measured, users: Mapping[str, float]) -> list[Check]:
@@ -44,8 +44,18 @@ def finding_checks(finding: Finding, metric: Measured, alpha: float) -> list[Che
         return [Check(EVENTS, "caution", message)]
     rows = metric.rows(finding.control, finding.arm)
     if rows and finding.tested and not metric.binary and min(finding.users) > 2:
+        arms = [metric.arms[arm] for arm in (finding.control, finding.arm)]
+        if _largest_possible_share(rows, arms) < UNSEEN_SHARE:
+            return [Check(ONE_USER, "passed", f"In {label}, no user makes even 1% of the noise.")]
         return [_influence_check(label, rows, alpha)]
     return []
+
+
+def _largest_possible_share(rows: Rows, arms: list[Moments]) -> float:
+    """From the metric's range alone, which spares a large test from sorting out its rows."""
+    ends = np.array([np.fmin.reduce(rows.columns[0]), np.fmax.reduce(rows.columns[0])])
+    largest = max((((ends - arm.means[0]) / arm.count) ** 2).max() for arm in arms)
+    return float(largest / sum(arm.variances[0] / arm.count for arm in arms))
 
 
 def _influence_check(label: str, rows: Rows, alpha: float) -> Check:

@@ -16,7 +16,7 @@ from ..inputs import Flags, Floats, Seed, StatsError, finite, floats
 from ..moments import Moments
 from ..results import Comparison
 from ..simulation.reshuffling import Audit, aa_audit
-from .checks import covariate_balance, split_over_time
+from .checks import CARRY_OVER, covariate_balance, split_over_time
 from .findings import Analysis
 from .options import Measured, Options
 from .summaries import analyse_summaries
@@ -38,6 +38,7 @@ class Sample:
         joined: Each unit's period of joining, numbered from 0, or -1 if unknown.
         in_two_arms: How many ids were left out for being in several arms, if that is known.
         users: Makes each entry the totals of that many users. A metric then counts conversions.
+        in_turns: Says that the units are blocks of time, in which the arms took turns.
 
     Example:
         >>> from abplayground import stats
@@ -51,6 +52,7 @@ class Sample:
     joined: NDArray[np.intp] | None = None
     in_two_arms: int | None = None
     users: Floats | None = None
+    in_turns: bool = False
 
 
 def analyse(sample: Sample, options: Options) -> Analysis:
@@ -71,7 +73,7 @@ def analyse(sample: Sample, options: Options) -> Analysis:
     arm, arms = np.asarray(sample.arm), len(sample.arms)
     users = dict(zip(sample.arms, np.bincount(arm, sample.users, arms).tolist(), strict=True))
     members = {name: arm == code for code, name in enumerate(sample.arms)}
-    checks = []
+    checks = [CARRY_OVER] if sample.in_turns else []
     if sample.joined is not None and (dated := sample.joined >= 0).any():
         weights = None if sample.users is None else sample.users[dated]
         periods = sample.joined.max() + 1
@@ -132,6 +134,19 @@ def audit(sample: Sample, options: Options, *, shuffles: int = 1000, rng: Seed =
         alpha=options.alpha,
         rng=rng,
     )
+
+
+def means_by_arm(sample: Sample) -> tuple[Floats, dict[str, Floats]]:
+    """Each arm's users, and each metric's plain mean in it, as a dashboard would show them."""
+    arm, arms = np.asarray(sample.arm), len(sample.arms)
+    each = np.ones(len(arm)) if sample.users is None else sample.users
+    means = {}
+    for name, values in sample.metrics.items():
+        top, *per = as_columns(values, len(arm), name)
+        parts = (np.where(np.isnan(top), 0, part) for part in (top, *(per or [each])))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            means[name] = np.divide(*(np.bincount(arm, part, arms) for part in parts))
+    return np.bincount(arm, each, arms).astype(float), means
 
 
 def _covariates(sample: Sample) -> Covariates:

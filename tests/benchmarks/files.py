@@ -11,6 +11,7 @@ import psutil
 import pyarrow as pa
 import pyarrow.csv
 
+from pages.tools.analyse.visitor import SECONDS_KEPT
 from tests.browser.driver import chromium, pick, serve, visit
 
 from .timing import header, row
@@ -73,7 +74,7 @@ def run():
                 page.get_by_text("With CUPED").wait_for()
                 again = time.perf_counter() - start
                 page.close()
-                time.sleep(3)
+                time.sleep(SECONDS_KEPT + 10)
                 row(
                     f"{rows:,}",
                     f"{file.stat().st_size / 2**20:.0f} MB",

@@ -15,7 +15,7 @@ from tests.pages.harness import open_page, sentences
 def typed(**settings):
     app = open_page("analyse", source="Typed numbers")
     for key, value in ({"ending": ending.ONLY_LOOK, "undated": True} | settings).items():
-        app.session_state[f"analyse:{key}"] = value
+        app.session_state[f"analyse:{key}"] = str(value) if type(value) in (int, float) else value
     app.run()
     assert not app.error and not app.exception
     return " ".join(sentences(app))

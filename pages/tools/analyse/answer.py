@@ -32,13 +32,12 @@ def from_summaries(
     hand_on(analysis, account, code)
 
 
-def draw(analysis: stats.Analysis, account: Sequence[str], *, pictures: bool = True) -> None:
-    _checks(analysis, account[1:])
+def draw(analysis: stats.Analysis, account: Sequence[str] = (), *, pictures: bool = True) -> None:
+    _checks(analysis, account)
     st.subheader("Answer", anchor=False)
     for finding in analysis.findings:
         kind = "failed" if finding.outcome == "no verdict" else ""
         show.say(verdicts.sentence(finding), kind, verdicts.lead(finding))
-    show.aside(account[0])
     with st.expander("The figures, which cannot be trusted") if analysis.failed else st.container():
         primary = [each for each in analysis.findings if each.metric == analysis.findings[0].metric]
         if pictures and (chart := charts.intervals(primary)):

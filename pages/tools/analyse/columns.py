@@ -1,92 +1,97 @@
 """Ask what each column of a file is for."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
 import data
 from data import cells
+from data.tables.values import FILLED
 from pages.parts import show
 from pages.parts.terms import define
 
-from . import fields, upload, visitor
+from . import fields, visitor
 
 NO_ARMS = "(no arms: what would CUPED give me?)"
 MOST_LABELS = 1000
 
 
-def choose_roles(table: pd.DataFrame) -> data.Roles | None:
-    scope, names = upload.scope(table), list(table.columns)
-    likely = visitor.current().remember("suggestion", scope, lambda: data.suggest(table))
-    first, second, third = st.columns(3)
-    with first:
+def choose_roles(profile: data.Profile, scope: str) -> tuple[data.Roles | None, fields.Container]:
+    """A row of pickers, and a row of buttons that open more. None until all are filled in."""
+    names = profile.names
+    likely = visitor.current().remember("suggestion", None, lambda: data.suggest(profile))
+    places = iter(st.columns([1, 1, 1.4, 1, 1], gap="xsmall"))
+    with next(places):
         arm = fields.select("Arm column", f"arm:{scope}", [*names, NO_ARMS], likely.arm)
-    with second:
+    with next(places):
         primary = fields.select("Primary metric", f"metric:{scope}", names, likely.metric)
-        metrics = [_metric(table, primary, scope)] if primary else []
-    with third:
+        metrics = [_metric(profile, primary, scope)] if primary else []
+    with next(places):
         covariates = fields.several(
-            "Covariates: what was measured before assignment?",
+            "Covariates: what came before?",
             f"covariates:{scope}",
             names,
             help=define("covariate", "CUPED"),
             placeholder="None",
         )
-    with st.expander("Ids, dates, a filter, more metrics and ratios"):
-        left, right = st.columns(2)
-        with left:
-            unit = fields.optional(
-                "Id of what was randomised",
-                f"unit:{scope}",
-                names,
-                likely.unit,
-                help=define("randomised unit"),
-            )
-            joined = fields.optional("Date of joining", f"joined:{scope}", names, likely.joined)
-            keep = _filter(table, scope)
-            categories = fields.several(
-                "Covariates whose numbers are categories", f"categories:{scope}", names
-            )
-        with right:
-            per = fields.optional(
-                "Divide the primary metric by", f"per:{scope}", names, help=define("ratio metric")
-            )
-            metrics = [
-                metric and data.Metric(metric.column, metric.equals, per) for metric in metrics
-            ]
-            metrics += [
-                _metric(table, name, f"{scope}:other")
-                for name in fields.several("Other metrics", f"others:{scope}", names)
-            ]
-            metrics += _ratios(names, scope)
-    chosen = tuple(dict.fromkeys(metric for metric in metrics if metric))
-    if arm is None or primary is None or None in metrics:
-        return None
-    return data.Roles(
-        None if arm == NO_ARMS else arm,
-        chosen,
-        tuple(covariates),
-        unit,
-        joined,
-        keep,
-        tuple(categories),
-    )
+    # A guess gives way to a column that the visitor has put to another use.
+    unit = None if likely.unit in (arm, primary, *covariates) else likely.unit
+    joined = None if likely.joined in (arm, primary) else likely.joined
+    with next(places):
+        help = define("randomised unit")
+        unit = fields.optional("User's id", f"unit:{scope}:{unit}", names, unit, help=help)
+    with next(places):
+        joined = fields.optional("Date of joining", f"joined:{scope}:{joined}", names, joined)
+    with (buttons := st.container(horizontal=True)):
+        with st.popover("Filter"):
+            column = fields.optional("Keep only the rows where", f"filter:{scope}", names)
+            key = f"keep:{scope}:{column}"
+            value = column and value_of(profile.table, column, "has the value", key)
+        with st.popover("More metrics and ratios"):
+            metrics = _more_metrics(profile, metrics, scope)
+            label = "Covariates whose numbers are categories"
+            categories = tuple(fields.several(label, f"categories:{scope}", names))
+    if arm is None or primary is None:
+        prompt = "Choose the arm column and the primary metric."
+    elif None in metrics:
+        prompt = "A metric does not hold numbers. Choose what to count in it."
+    elif column and not value:
+        prompt = f"The filter needs a value for “{column}”. Choose one, or remove the filter."
+    else:
+        chosen = tuple(dict.fromkeys(metric for metric in metrics if metric))
+        keep = (column, value) if column and value else None
+        arm = None if arm == NO_ARMS else arm
+        return data.Roles(arm, chosen, tuple(covariates), unit, joined, keep, categories), buttons
+    show.say(prompt, "caution")
+    return None, buttons
 
 
-def _metric(table: pd.DataFrame, column: str, scope: str) -> data.Metric | None:
+def _metric(profile: data.Profile, column: str, scope: str) -> data.Metric | None:
     """A column of text becomes a metric by naming the value to count."""
-    if visitor.current().remember(
-        f"numbers:{column}", scope, lambda: data.holds_numbers(table[column])
-    ):
+    if profile.kind(column) == "number":
         return data.Metric(column)
-    show.aside(f"“{column}” holds text.")
-    value = value_of(table, column, "Count the rows where it is", f"equals:{scope}:{column}")
+    key = f"equals:{scope}:{column}"
+    value = value_of(profile.table, column, "Count the rows where it is", key, also=[FILLED])
+    if value == FILLED:
+        return data.Metric(column, filled=True)
     return None if value is None else data.Metric(column, value)
 
 
-def _filter(table: pd.DataFrame, scope: str) -> tuple[str, str] | None:
-    column = fields.optional("Keep only the rows where", f"filter:{scope}", list(table.columns))
-    value = column and value_of(table, column, "has the value", f"keep:{scope}:{column}")
-    return (column, value) if column and value else None
+def _more_metrics(
+    profile: data.Profile, primary: list[data.Metric | None], scope: str
+) -> list[data.Metric | None]:
+    names = profile.names
+    others = fields.several("Other metrics", f"others:{scope}", names)
+    metrics = [_metric(profile, name, f"{scope}:other") for name in others]
+    help = define("ratio metric")
+    per = fields.optional("Divide the primary metric by", f"per:{scope}", names, help=help)
+    return [
+        *(each and replace(each, per=per) for each in primary),
+        *metrics,
+        *_ratios(names, scope),
+    ]
 
 
 def _ratios(names: list[str], scope: str) -> list[data.Metric]:
@@ -104,7 +109,13 @@ def _ratios(names: list[str], scope: str) -> list[data.Metric]:
 
 
 def value_of(
-    table: pd.DataFrame, column: str, label: str, key: str, *, first: bool = False
+    table: pd.DataFrame,
+    column: str,
+    label: str,
+    key: str,
+    *,
+    first: bool = False,
+    also: Sequence[str] = (),
 ) -> str | None:
     """Pick one of a column's values, or type it if there are too many to list."""
 
@@ -121,7 +132,7 @@ def value_of(
     return fields.select(
         label,
         key,
-        values,
+        [*also, *values],
         values[0] if first and values else None,
         accept_new_options=len(values) >= MOST_LABELS,
     )

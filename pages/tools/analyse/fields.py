@@ -1,7 +1,7 @@
 """Analyse's controls. They last for the visit, and enter the link only if the visitor asks."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from pages.parts import settings, show, visit
 Result = TypeVar("Result")
 SHARE, SOURCE, TYPED = "share", "source", "Typed numbers"
 NONE = "(none)"
+Container = AbstractContextManager[Any]
 
 
 @dataclass
@@ -104,9 +105,13 @@ def number(
     label: str, key: str, low: float, high: float, default: float | None = None, **more: Any
 ) -> Any:
     """It is whole if `low` is an int, and None while it is empty."""
-    style = "%d" if isinstance(low, int) else "%.15g"
-    box = partial(st.number_input, label, low, high, default, format=style, **more)
-    return _linked(key, default, settings.Number(label, key, low, high).parse, box)
+    usual = "" if default is None else _as_text(default)
+    typed = _linked(key, usual, str, partial(st.text_input, label, usual, **more))
+    try:
+        return settings.Number(label, key, low, high).read(typed) if typed else None
+    except data.DataError as error:
+        show.say(str(error), "failed")
+        st.stop()  # An empty field may have a meaning, which a wrong one must not get.
 
 
 def select(
@@ -138,51 +143,3 @@ def choice(
     usual = None if default is None else labels[default]
     chosen = _linked(key, usual, _one_of(labels), partial(st.radio, label, labels, default, **more))
     return None if chosen is None else options[chosen]
-
-
-def interview(
-    scope: str,
-    attempt: Callable[[data.Interview], Result],
-    remember: Callable[..., Any],
-    settings: object,
-) -> tuple[Result | None, dict[str, str]]:
-    """Run something that may ask questions, and show each with the answer so far."""
-    answers: dict[str, str] = st.session_state.setdefault(f"_answers:{scope}", {})
-
-    def run() -> tuple[data.Interview, Result | None, str]:
-        asked = data.Interview(dict(answers))
-        try:
-            return asked, attempt(asked), ""
-        except data.Unanswered:
-            return asked, None, ""
-        except data.DataError as error:
-            return asked, None, str(error)
-
-    asked, result, problem = remember(scope.partition(":")[0], (settings, answers), run)
-    for question in asked.asked.values():
-        _ask(question, answers, f"_ask:{scope}:{question.key}")
-    if problem:
-        show.say(problem, "failed")
-    given = {key: answers.get(key, question.default) for key, question in asked.asked.items()}
-    return result, {key: answer for key, answer in given.items() if answer is not None}
-
-
-def _ask(question: data.Question, answers: dict[str, str], key: str) -> None:
-    def record() -> None:
-        if st.session_state[key] is not None:
-            answers[question.key] = st.session_state[key]
-
-    options, answer = list(question.options), answers.get(question.key, question.default)
-    with st.container(border=True):
-        # The question may quote the file, so it cannot be the label, which is Markdown.
-        show.say(question.text, "aside" if answer in options else "caution")
-        st.selectbox(
-            f"Your answer about the {question.key.partition(':')[0]}",
-            options,
-            options.index(answer) if answer in options else None,
-            format_func=question.options.__getitem__,
-            key=key,
-            on_change=record,
-            label_visibility="collapsed",
-            placeholder="Choose an answer",
-        )

@@ -6,13 +6,12 @@ from typing import TypeVar
 
 import streamlit as st
 
-import data
 import stats
 from pages.parts import audit_view, learners, python_code, show
 from pages.parts.terms import define
 from stats.analysis.rows import MOST_AUDITED
 
-from . import answer, columns, ending, fields, no_arms, settings, upload, visitor
+from . import answer, ending, fields, no_arms, reading, settings, upload, visitor
 
 Result = TypeVar("Result")
 CAPS = {"No cap": None, "P99.9": 0.999, "P99": 0.99, "P95": 0.95}
@@ -22,15 +21,13 @@ def draw() -> None:
     table = upload.table_in_use(example=True)
     if table is None:
         return
-    st.subheader("Columns", anchor=False)
-    roles, me, scope = columns.choose_roles(table), visitor.current(), upload.scope(table)
-    if roles is None:
+    upload.offer_earlier_choices()
+    me = visitor.current()
+    with st.container(border=True, key="reading"):
+        read = reading.draw()
+    if read is None:
         return
-    prepared, answers = fields.interview(
-        f"prepare:{me.uploads}", lambda asked: data.prepare(table, roles, asked), me.remember, roles
-    )
-    if prepared is None:
-        return
+    roles, answers, prepared, scope = read.roles, read.answers, read.prepared, me.scope
     if roles.arm is None:
         no_arms.draw(prepared)
         return
@@ -44,6 +41,7 @@ def draw() -> None:
     if options is None:
         return
     options, model = _options(options, sample, f":{scope}")
+    me.choices = reading.choices(read, options)
     if (end := ending.ask()) is None:
         return
     options = replace(options, looks=end.looks)
@@ -57,8 +55,7 @@ def draw() -> None:
     except stats.StatsError as error:
         show.say(str(error), "failed")
         return
-    account = [prepared.assumed, prepared.account, *prepared.notes]
-    answer.draw(analysis, account)
+    answer.draw(analysis)
     code = python_code.script(
         *reading_code(),
         *(["from sklearn.ensemble import HistGradientBoostingRegressor"] if model else []),
@@ -67,7 +64,7 @@ def draw() -> None:
         f"options = {python_code.literal(analysis.options)}",
         "analysis = stats.analyse(stats.Sample(**prepared.arrays), options)",
     )
-    answer.hand_on(analysis, [f"From {', '.join(me.names)}.", *account], code)
+    answer.hand_on(analysis, [f"From {', '.join(me.names)}.", *read.lines], code)
     if sample.users is None:
         _audit(lambda: run("audit", stats.audit), options.alpha)
 

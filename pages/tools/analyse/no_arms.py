@@ -37,7 +37,6 @@ def draw(prepared: data.Prepared) -> None:
         return formats.count(users - stats.users_needed(users, cut))
 
     st.subheader("What CUPED would give you", anchor=False)
-    show.aside(f"{prepared.account} {prepared.assumed} {' '.join(prepared.notes)}")
     show.say(
         f"With {'all of these covariates' if best == TOGETHER else best}, CUPED would cut the "
         f"variance of {name} by about {formats.share(cuts[best], 0)}: a test on these {users:,} "

@@ -52,6 +52,11 @@ def share_in_b() -> float:
     return st.session_state.get(KEY, Plan()).share or 50
 
 
+def level() -> str:
+    alpha = st.session_state.get(KEY, Plan()).alpha or 0.05
+    return next(name for name, value in ALPHAS.items() if value == alpha)
+
+
 def adopt() -> dict[str, str]:
     """Fill in the controls once, and say so. Returns the plan's part of the link."""
     arriving = from_link(Plan(), visit.link_query() if visit.just_arrived() else {})
@@ -59,11 +64,10 @@ def adopt() -> dict[str, str]:
     if arriving.is_whole and arriving != st.session_state.get(KEY):
         st.session_state[KEY] = arriving
         for key, value in {
-            "planned_users": arriving.users,
-            "planned_days": arriving.days or None,
-            "scheduled": arriving.looks,
+            "planned_users": str(arriving.users),
+            "planned_days": str(arriving.days or ""),
+            "scheduled": str(arriving.looks),
             "line": PLAN_NAMES[arriving.line],
-            "level": level[arriving.alpha],
             "ending": ending.PLANNED,
         }.items():
             fields.put(key, value)

@@ -8,6 +8,7 @@ import streamlit as st
 
 import data
 import stats
+from pages.parts import show
 from pages.parts.plan_names import ALPHAS
 from pages.parts.terms import define
 
@@ -27,6 +28,7 @@ def choose_arms(
             placeholder="Which arm is the control?",
         )
     if control is None:
+        show.say("Choose the control: the arm that the others are compared with.", "caution")
         return None
     others = [arm for arm in arms if arm != control]
     with right:
@@ -59,8 +61,8 @@ def planned_split(options: stats.Options, arms: Sequence[str], scope: str = "") 
             )
             key = f"share{scope}:{number}:{usual:g}"
             label = f"Share of {as_code(arm)}, %"
-            split[arm] = fields.number(label, key, 0.001, 100.0, float(usual), step=1.0, width=200)
-    return replace(options, split=split)
+            split[arm] = fields.number(label, key, 0.001, 100.0, float(usual), width=200)
+    return replace(options, split={arm: share or 0 for arm, share in split.items()})
 
 
 def error_rates(options: stats.Options, metrics: Sequence[str], scope: str = "") -> stats.Options:
@@ -68,10 +70,12 @@ def error_rates(options: stats.Options, metrics: Sequence[str], scope: str = "")
     lower = fields.several("Metrics where lower is better", f"lower{scope}", metrics)
     left, right = st.columns(2)
     with left:
-        level = fields.select("α", "level", list(ALPHAS), "5%", help=define("alpha"))
+        level = fields.select(
+            "α", f"level{scope}", list(ALPHAS), planned.level(), help=define("alpha")
+        )
     with right:
         label = "Prior SD of the lift, % (empty is flat)"
-        width = fields.number(label, "prior_sd", 0.001, 1e4, step=1.0, help=define("prior"))
+        width = fields.number(label, f"prior_sd{scope}", 0.001, 1e4, help=define("prior"))
     return replace(
         options,
         lower_is_better=tuple(lower),

@@ -2,38 +2,45 @@
 
 from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
 import data
 import stats
-from data.tables import totals_by_look
 from pages.parts import formats, python_code, show
 from stats.analysis.running_totals import METRIC, TREATMENT
 
-from . import answer, charts, columns, ending, fields, file_route, settings, upload, visitor
+from . import (
+    answer,
+    charts,
+    ending,
+    file_route,
+    look_columns,
+    questions,
+    settings,
+    upload,
+    visitor,
+)
 
 ARMS = ("A", TREATMENT)
 
 
 def draw() -> None:
     st.markdown(
-        "One row for each look, with both arms' users so far, and their conversions or their "
-        "means and variances."
+        "A row for each look, or for each look and arm. It has the users so far, and their "
+        "conversions, or their mean with its SD or variance."
     )
     table = upload.table_in_use(example=False)
-    if table is None or (chosen := _columns(table)) is None:
+    if table is None or (chosen := look_columns.choose(table)) is None:
         return
     me = visitor.current()
-    looks, answers = fields.interview(
-        f"looks:{me.uploads}:{chosen.series}",
+    looks, answers = questions.interview(
+        f"looks:{me.scope}:{chosen.series}",
         lambda asked: data.read_looks(table, chosen, asked),
-        me.remember,
         chosen,
     )
     if looks is None:
         return
-    options = settings.for_summaries(stats.Options(ARMS[0]), ARMS, METRIC, ":totals")
+    options = settings.for_summaries(stats.Options(ARMS[0]), ARMS, METRIC, f":totals:{me.scope}")
     if (end := ending.ask(looks)) is None:
         return
     options = replace(options, looks=end.looks)
@@ -71,63 +78,3 @@ def draw() -> None:
         "options).analysis",
     )
     answer.hand_on(series.analysis, account, code)
-
-
-def _columns(table: pd.DataFrame) -> data.LookColumns | None:
-    scope = upload.scope(table)
-    names = list(table.columns)
-    likely = totals_by_look.suggest_pairs(table)
-    st.subheader("Columns", anchor=False)
-    kinds = {"Conversions": ["conversions"], "Means and variances": ["means", "variances"]}
-    wanted = [
-        "users",
-        *(
-            fields.choice(
-                "Each arm has", f"has:{scope}", kinds, int(all(likely["means"])), horizontal=True
-            )
-            or []
-        ),
-    ]
-    pairs = []
-    for kind, column in zip(wanted, st.columns(len(wanted)), strict=True):
-        with column:
-            pairs.append(
-                [
-                    fields.select(f"{arm}: {kind}", f"{kind}:{arm}:{scope}", names, guess)
-                    for arm, guess in zip(
-                        ("A, the control", "B, the treatment"), likely[kind], strict=True
-                    )
-                ]
-            )
-    left, right = st.columns([1, 2])
-    with left:
-        time = fields.optional(
-            "Time of the look", f"time:{scope}", names, totals_by_look.suggest_time(table)
-        )
-    with right:
-        keys = fields.several(
-            "Columns that tell one test from another",
-            f"series:{scope}",
-            names,
-            totals_by_look.suggest_series(table),
-        )
-    series: dict[str, str] = {}
-    for number, (key, column) in enumerate(
-        zip(keys, st.columns(max(len(keys), 1)), strict=False), 1
-    ):
-        with column:
-            rows = totals_by_look.rows_of(table, series)
-            value = columns.value_of(
-                rows,
-                key,
-                f"Value of {settings.as_code(key)}",
-                f"value:{scope}:{number}:{key}:{series}",
-                first=True,
-            )
-        series[key] = value or ""
-    complete = [(a, b) for a, b in pairs if a and b]
-    if len(complete) < len(pairs):
-        return None
-    return data.LookColumns(
-        complete[0], complete[1], complete[2] if complete[2:] else None, time, series
-    )

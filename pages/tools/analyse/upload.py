@@ -1,7 +1,5 @@
 """Take a visitor's files, read them once, and let the bytes go."""
 
-import hashlib
-
 import pandas as pd
 import streamlit as st
 
@@ -9,7 +7,7 @@ import data
 from data import limits
 from pages.parts import formats, markup, show, streamlit_internals
 
-from . import ending, fields, visitor
+from . import ending, fields, questions, visitor
 from .visitor import Visitor
 
 EXAMPLE = "checkout_v2.csv"
@@ -28,7 +26,8 @@ def table_in_use(*, example: bool) -> pd.DataFrame | None:
         args=[me, key],
     )
     st.caption(
-        f"{limits.STATED} Your rows stay in this server's memory, and are dropped when you leave."
+        f"{limits.STATED} Your rows stay in this server's memory, and are dropped a minute after "
+        "you leave."
     )
     if me.unread:
         _read(me)
@@ -53,9 +52,20 @@ def table_in_use(*, example: bool) -> pd.DataFrame | None:
     return me.table
 
 
-def scope(table: pd.DataFrame) -> str:
-    """Part of each column choice's key: a mended file with the same columns keeps the choices."""
-    return hashlib.sha256(repr(list(table.columns)).encode()).hexdigest()[:8]
+def offer_earlier_choices() -> None:
+    """A new file starts afresh, because a filter or a direction that is carried over goes unseen."""
+    me = visitor.current()
+    if me.earlier is None:
+        return
+    scope, choices = me.earlier
+
+    def settle(chosen: str) -> None:
+        me.scope, me.earlier = chosen, None
+
+    show.say("; ".join(choices) + ".", "caution", "The last file had these columns too. You chose:")
+    with st.container(horizontal=True):
+        st.button("Keep these choices", on_click=settle, args=[scope], type="primary")
+        st.button("Start afresh", on_click=settle, args=[me.scope])
 
 
 def _receive(me: Visitor, key: str) -> None:
@@ -88,9 +98,7 @@ def _read(me: Visitor) -> None:
                 me, lambda: data.read_text(me.unread, encoding=encoding, answers=asked)
             )
 
-    table, answers = fields.interview(
-        f"read:{me.uploads}", attempt, me.remember, (me.uploads, encoding)
-    )
+    table, answers = questions.interview(f"read:{me.uploads}", attempt, (me.uploads, encoding))
     if table is not None and table is not me.table:
         me.use(table, tuple(me.unread))
         me.is_example = EXAMPLE in me.unread and me.unread == {EXAMPLE: data.checkout_v2_csv()}

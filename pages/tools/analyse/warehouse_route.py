@@ -6,7 +6,7 @@ import streamlit as st
 
 import data
 import stats
-from data.tables import units
+from data.tables import values
 from data.warehouse.pasted import how_to_print
 from data.warehouse.query import Dialect
 from pages.parts import browser, show
@@ -99,12 +99,12 @@ def _query() -> tuple[Dialect, data.Query]:
             rule = fields.choice(
                 "A unit's rows become",
                 "_sql_rule",
-                {IF_IT_MATTERS: None} | {words: key for key, words in units.RULES.items()},
+                {IF_IT_MATTERS: None} | {words: key for key, words in values.RULES.items()},
             )
             blanks = fields.choice(
                 "A NULL metric is",
                 "_sql_blanks",
-                {IF_IT_MATTERS: None} | {words: key for key, words in units.BLANKS.items()},
+                {IF_IT_MATTERS: None} | {words: key for key, words in values.BLANKS.items()},
             )
         with right:
             per = name("Divide the metric by the column", "per")

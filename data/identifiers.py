@@ -1,0 +1,71 @@
+"""Decide what an id is. Ids are text, so 007 and 7 differ."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from . import cells
+from .errors import DataError
+
+# What trackers write when they have no id.
+NO_ID = [*cells.MISSING, "undefined", "unknown", "anonymous", "(not set)"]
+NO_ID.append("00000000-0000-0000-0000-000000000000")
+WHOLE = re.compile(r"-?\d+")
+# A leading zero, or more digits than a float holds.
+ONLY_AN_ID = re.compile(r"0\d+|\d{16,}")
+# Letters among digits, an address, or Google's two long numbers.
+TOKEN = re.compile(r"(?=.*[a-zA-Z])(?=.*[\d@])(?![-\d.]+e[+-]\d+$)[\w.@:$+=-]+|\d{6,}[.-]\d{6,}")
+FEWEST_TOKENS, FEWEST_NUMBERS = 30, 200
+
+
+def holds_ids(column: pd.Series) -> bool:
+    """Many different tokens; or whole numbers that fill their range evenly, as no amount does."""
+    values = {str(cell).strip().removesuffix(".0") for cell in column.tolist()} - set(NO_ID)
+    if len(values) < FEWEST_TOKENS:
+        return False
+    if not all(map(WHOLE.fullmatch, values)):
+        return sum(map(bool, map(TOKEN.fullmatch, values))) > 0.9 * len(values)
+    if any(map(ONLY_AN_ID.fullmatch, values)):
+        return True
+    if len(values) < min(FEWEST_NUMBERS, len(column)):
+        return False
+    numbers = pd.to_numeric(column, errors="coerce")
+    low, *quartiles, high = np.nanquantile(numbers.astype(float), [0.01, 0.25, 0.5, 0.75, 0.99])
+    return bool(np.allclose(quartiles, np.linspace(low, high, 5)[1:-1], 0, 0.07 * (high - low)))
+
+
+def identify(column: pd.Series) -> NDArray[np.intp]:
+    """A number for each id, in the order of their first rows, or -1 for a blank."""
+    if (whole := _as_whole_numbers(column)) is not None:
+        in_order = np.sort(whole)  # Sorting is much faster than hashing, and often enough.
+        if (in_order[1:] != in_order[:-1]).all():
+            return np.arange(len(whole))
+        return pd.factorize(whole)[0]
+    ids = cells.text(column)
+    if ids.str.contains("+", regex=False).any():
+        rounded = ids.str.fullmatch(r"\d[.,]?\d*[eE]\+\d+")
+        if rounded.any():
+            raise DataError(
+                f"{cells.locate(column, int(rounded.argmax()))}: a spreadsheet has rounded this "
+                "id. Export the ids as text."
+            )
+    blank = np.asarray(pc.is_in(pc.ascii_lower(pa.array(ids)), pa.array(NO_ID, pa.large_string())))
+    return pd.factorize(ids.mask(blank) if blank.any() else ids)[0]
+
+
+def _as_whole_numbers(column: pd.Series) -> NDArray[np.int64] | None:
+    """If that loses nothing. Each number then carries its count of digits, for leading zeros."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
+        return column.to_numpy()
+    if column.dtype == "str" and not column.hasnans:
+        text = pa.array(column)
+        digits = np.asarray(pc.binary_length(text))
+        if digits.max(initial=0) <= 17 and pc.all(pc.ascii_is_decimal(text)).as_py():
+            with suppress(pa.ArrowInvalid):
+                return np.asarray(pc.cast(text, pa.int64())) * 32 + digits
+    return None

@@ -1,0 +1,45 @@
+"""What a column's name hints at. Its values decide, and these only break ties."""
+
+import re
+from collections.abc import Iterable
+
+SURELY_ARM = r"arm|variante?|variation|treatment|treated|bucket|condition|assignment|ab"
+MAYBE_ARM = r"group|version|segment|cohort|test"
+CONTROL = r"control|ctrl|baseline|holdout|placebo|kontroll\w*|contr[oô]le|对照组?"
+UNIT = (
+    r"(user|customer|visitor|player|member|client|account|device|cookie|anonymous|distinct|person"
+    r"|subject|participant|store|school|class)( pseudo)?( ?(id|key|uuid))?|uid|uuid|id"
+)
+NOT_A_UNIT = r"product|item|sku|page|url|path|campaign|ad|zip|postcode|version|experiment"
+EXPOSURE = r"join\w*|assign\w*|enrol\w*|expos\w*|bucketed|first seen|experiment|flag called"
+PERIOD = rf"(({EXPOSURE}|event) )?(date|day|week)"
+NOT_JOINING = r"last|end|updated|birth|signup|registered|purchased?|converted|clicked|churned"
+METRIC = (
+    r"convert(ed)?|conversions?|orders?|purchases?|revenue|spend|clicks?|retention|post|outcome"
+    r"|value|y|metric"
+)
+USERS = (
+    r"users|visitors|customers|players|participants|sessions|visits|impressions|views|recipients"
+    r"|exposures|exposed|sent|reach|traffic|count|n|size|total"
+)
+STACKED = r"(ab )?(experiment|exp|test|metric|kpi|measure|goal|flag|feature flag)( (id|key|name))?"
+
+
+def named(names: Iterable[str], pattern: str, *, whole: bool = False) -> list[str]:
+    """The names that match in full, then (unless `whole`) those with a matching word."""
+    spelled = {name: words(name) for name in names}
+    exact = [name for name, each in spelled.items() if re.fullmatch(pattern, each)]
+    partly = [name for name in spelled if name not in exact and mentions(name, pattern)]
+    return exact if whole else exact + partly
+
+
+def is_called(name: str, pattern: str) -> bool:
+    return bool(re.fullmatch(pattern, words(name)))
+
+
+def mentions(name: str, pattern: str) -> bool:
+    return bool(re.search(rf"\b({pattern})\b", words(name)))
+
+
+def words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()))

@@ -1,0 +1,179 @@
+"""What each column's values are like, judged once on a sample; and each column, parsed once."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .. import cells, limits
+from ..dates import holds_dates, moments_in_time
+from ..identifiers import holds_ids, identify
+from ..numerals import Floats, holds_numbers, numbers
+from ..questions import Interview
+
+Kind = Literal["date", "number", "text"]
+Codes = NDArray[np.intp]
+Value = TypeVar("Value")
+# Enough rows for an id to be seen twice, even in the largest table.
+SAMPLED, JUDGED = 20_000, 1000
+MOST_PARSED, MOST_SUBSETS = 16, 2
+
+
+class Sample(NamedTuple):
+    codes: NDArray[np.int16]
+    some: pd.Series
+    first_values: list[object]
+
+
+class Profile:
+    """A table that remembers what has been learned about it. `prepare` and `suggest` take one.
+
+    Args:
+        table: Any DataFrame. It must not change afterwards.
+
+    Example:
+        >>> from abplayground import data
+        >>> profile = data.Profile(data.checkout_v2())
+        >>> profile.kind("signup_date"), profile.holds_ids("user_id")
+        ('date', True)
+    """
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self.table, self.names = table, list(table.columns)
+        self._rows: Codes | None = None
+        self._facts: dict[Hashable, Any] = {}
+        self._parsed: dict[Hashable, Any] = {}
+        self._subsets: dict[bytes, Profile] = {}
+
+    @classmethod
+    def of(cls, table: "pd.DataFrame | Profile") -> "Profile":
+        return table if isinstance(table, Profile) else cls(table)
+
+    def __len__(self) -> int:
+        return len(self.table if self._rows is None else self._rows)
+
+    def without(self, dropped: NDArray[np.bool_]) -> "Profile":
+        def subset() -> Profile:
+            rest = Profile(self.table)
+            rest._rows = np.flatnonzero(~dropped) if self._rows is None else self._rows[~dropped]
+            return rest
+
+        return _recent(self._subsets, np.packbits(dropped).tobytes(), subset, MOST_SUBSETS)
+
+    def column(self, name: str, rows: Codes | None = None) -> pd.Series:
+        """The whole column, or some of its rows."""
+        if self._rows is not None:
+            rows = self._rows if rows is None else self._rows[rows]
+        return self.table[name] if rows is None else self.table[name].iloc[rows]
+
+    # From the sample
+
+    @cached_property
+    def sampled(self) -> Codes:
+        return cells.sample_rows(len(self), SAMPLED)
+
+    def _sample(self, name: str) -> Sample:
+        def take() -> Sample:
+            column = self.column(name, self.sampled)
+            codes, values = pd.factorize(column)
+            for blank in np.flatnonzero(values == "") if column.dtype in ("str", "object") else ():
+                codes, values = (
+                    np.where(codes == blank, -1, codes - (codes > blank)),
+                    values.delete(blank),
+                )
+            filled = np.flatnonzero(codes >= 0)
+            some = column.iloc[filled[:: len(filled) // JUDGED + 1]]
+            return Sample(codes.astype(np.int16), some, values[: limits.CATEGORIES].tolist())
+
+        return self._fact(("sample", name), take)
+
+    def kind(self, name: str) -> Kind:
+        def judge() -> Kind:
+            some = self.some(name)
+            return "date" if holds_dates(some) else "number" if holds_numbers(some) else "text"
+
+        return self._fact(("kind", name), judge)
+
+    def codes(self, name: str) -> NDArray[np.int16]:
+        """A number for each sampled row's value, or -1 for a blank."""
+        return self._sample(name).codes
+
+    def some(self, name: str) -> pd.Series:
+        """A few hundred cells that are not blank."""
+        return self._sample(name).some
+
+    def first_values(self, name: str) -> list[str]:
+        return [str(value).strip().lower() for value in self._sample(name).first_values]
+
+    def distinct(self, name: str) -> int:
+        return int(self.codes(name).max(initial=-1)) + 1
+
+    def filled(self, name: str) -> float:
+        return float(np.mean(self.codes(name) >= 0))
+
+    def holds_ids(self, name: str) -> bool:
+        return self.kind(name) != "date" and self._fact(
+            ("ids", name), lambda: holds_ids(self.some(name))
+        )
+
+    def _fact(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
+        if key not in self._facts:
+            self._facts[key] = work_out()
+        return self._facts[key]
+
+    # From every row
+
+    def labels(self, name: str) -> cells.Labels:
+        return self._parse("labels", name, Interview(), lambda column, _: cells.labels(column))
+
+    def ids(self, name: str) -> Codes:
+        return self._parse("ids", name, Interview(), lambda column, _: identify(column))
+
+    def numbers(self, name: str, interview: Interview) -> Floats:
+        return self._parse("numbers", name, interview, numbers)
+
+    def times(self, name: str, interview: Interview) -> Floats:
+        return self._parse("times", name, interview, moments_in_time)
+
+    def _parse(
+        self,
+        kind: str,
+        name: str,
+        interview: Interview,
+        parse: Callable[[pd.Series, Interview], Value],
+    ) -> Value:
+        """What depended on an answer is parsed again, so that the question is still seen."""
+        key, own = (kind, name), Interview(interview.answers)
+        try:
+            value = _recent(self._parsed, key, lambda: parse(self.column(name), own), MOST_PARSED)
+        finally:
+            interview.asked |= own.asked
+        if own.asked:
+            del self._parsed[key]
+        return value
+
+
+def _recent(kept: dict[Any, Value], key: Hashable, make: Callable[[], Value], most: int) -> Value:
+    kept[key] = value = kept.pop(key) if key in kept else make()
+    if len(kept) > most:
+        del kept[next(iter(kept))]
+    return value
+
+
+def first_rows(codes: NDArray[np.integer]) -> Codes:
+    """The first row with each code, from 0 up."""
+    first = np.zeros(int(codes.max(initial=-1)) + 2, np.intp)
+    first[codes[::-1]] = np.arange(len(codes))[::-1]
+    return first[:-1]
+
+
+def repeats_in_one_arm(codes: NDArray[np.integer], arm: NDArray[np.integer]) -> tuple[int, int]:
+    """How many rows repeat an earlier row's value, and how many of those have its arm too."""
+    known = (codes >= 0) & (arm >= 0)
+    codes, arm = codes[known], arm[known]
+    first = first_rows(codes)[codes]
+    repeated = first != np.arange(len(codes))
+    return int(repeated.sum()), int((repeated & (arm == arm[first])).sum())
