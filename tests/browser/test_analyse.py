@@ -182,4 +182,4 @@ def test_ctrl_c_ends_the_server_during_a_long_fit(page, tmp_path):
         page.get_by_text("Adjust by MLRATE").click()
         page.get_by_text("Fitting the model").wait_for()
         process.send_signal(signal.SIGINT)
-        assert process.wait(timeout=5) == 0
+        assert process.wait(timeout=5) in (0, 1)

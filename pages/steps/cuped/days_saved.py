@@ -105,7 +105,10 @@ STEP = Step(
     and see when CUPED gets there.
 
     In the first days, orders are mostly luck, so the past predicts them badly and CUPED gains
-    little. Later the lines are nearly flat, so a slightly shorter interval is worth several days.
+    little.
+
+    Days are not users. In this shop most users join in the first week, and the last days add few.
+    So CUPED saves a larger share of the days than of the users.
     """,
     Settings(),
     scene,

@@ -37,8 +37,10 @@ def scene(settings: Settings) -> Scene:
         [_parts(before.value, after.value), _visits(a.means[1], b.means[1])],
         _meaning(settings.start, before, after),
         [
-            Headline("Plain", formats.p(before.pvalue), formats.estimate(before), "p-value"),
-            Headline("With CUPED", formats.p(after.pvalue), formats.estimate(after)),
+            Headline(
+                "p-value, plain", formats.p(before.pvalue), formats.estimate(before), "p-value"
+            ),
+            Headline("p-value, with CUPED", formats.p(after.pvalue), formats.estimate(after)),
         ],
         lambda: Hood(
             rf"""

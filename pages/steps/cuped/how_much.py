@@ -104,11 +104,12 @@ STEP = Step(
     Square each customer's distance from the mean, and take the average. That is the [[variance]].
     The spread is its square root. Half the variance needs half the users.
 
-    The best line splits spend into a prediction (spread $12) and what is left ($9). The
-    [[correlation]], **ρ** (rho), compares the prediction with the whole: $12 ÷ $15 = 0.8.
+    The best line splits spend (spread $15) into a prediction ($12) and what is left ($9). The
+    [[correlation]], **ρ** (rho), is $12 ÷ $15 = 0.8.
 
-    Unrelated parts add their **variances**. Parts of ±12 and ±9 make a distance of 21 or of 3,
-    equally often. The average square is 225, which is 12² + 9², and 15².
+    In the last step, what was left did not rise or fall with the prediction. So the two parts agree
+    (12 + 9 = 21) as often as they disagree (12 − 9 = 3). The average square is 225, or 12² + 9²:
+    their **variances add**.
 
     CUPED takes out the 12². That is **ρ²** of the 15².
     """,

@@ -72,8 +72,8 @@ def _bars(theta: float) -> Chart:
     )
     for place, (name, means, colour, half, opacity) in enumerate(
         [
-            ("Plain (wide)", groups.means, PLAIN, 0.44, 0.45),
-            ("Adjusted (narrow)", groups.adjusted(theta), ADJUSTED, 0.18, 1),
+            ("Plain: the bars behind", groups.means, PLAIN, 0.44, 0.45),
+            ("Adjusted: the bars in front", groups.adjusted(theta), ADJUSTED, 0.18, 1),
         ]
     ):
         tips = [

@@ -115,18 +115,16 @@ STEP = Step(
     "Look whenever you like",
     "What if we cannot plan the looks?",
     """
-    Then turn the test into a bet. Start with **$1**. Each order from B adds 1% to your money, and
-    each order from A takes 1% away. So you are rich only when B is far ahead.
+    Then turn the test into a bet. Each order from B adds 1% to your money, and each order from A
+    takes 1% away. With no real effect, both are equally likely. So the bet is **fair**: whether you
+    stop or play on, you gain nothing on average.
 
-    With no real effect, the next order comes from A or B equally often. The bet is **fair**:
-    whether you stop or play on, your average stays $1. Most games sink, and a rare large win makes
-    up for them.
+    Now split **$1** among many such bets, some on B and some on A. Each is fair, so the total is
+    too. Each grey path is that total in one test. Most sink, and a rare large win makes up for
+    them.
 
-    The picture mixes many such bets, large and small, on B and on A. We stop and report a
-    difference when the money reaches a target. This rule is called [[always-valid]].
-
-    More money needs a larger gap, so the target is also a line for z. On day 14, $20 needs z =
-    3.04.
+    The total grows large only when one group is far ahead. So stop, and report a difference, when
+    it reaches a target. This rule is called [[always-valid]].
     """,
     Settings(),
     scene,

@@ -147,8 +147,8 @@ STEP = Step(
     Why tilt? Early looks have few users, so they seldom find a real lift. Budget that is spent
     there is mostly wasted.
 
-    Full tilt is the **O'Brien–Fleming** line, which falls as the standard error falls. Look 4 has
-    four times the users of look 1, and so half its standard error. So its line is half as high.
+    The shape is our choice: any that spends 5% is valid. At full tilt, the line halves whenever the
+    users are multiplied by four. That choice is called the **O'Brien–Fleming** line.
 
     Drag the tilt, and watch the [[power]]: how often the test finds a true lift as large as its
     [[MDE]].

@@ -105,7 +105,7 @@ def _hood(tests: int, day: int) -> Hood:
 STEP = Step(
     "sequential",
     "Peek",
-    "What happens if we stop as soon as B looks better?",
+    "What happens if we stop as soon as we see a difference?",
     """
     The owner does not want to wait two weeks. Every evening they read the result so far. Each
     reading is a [[look]].

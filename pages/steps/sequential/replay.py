@@ -198,7 +198,8 @@ STEP = Step(
     "If a valid rule stops early, can we trust the lift?",
     """
     Now a real effect. Here is checkout_v2's conversion, as it stood each evening. Choose a rule, to
-    draw its line. Always-valid's is the z that pays $20.
+    draw its line. For always-valid, the computer finds the gap that would bring the bet to
+    $20 on each day, and draws its z.
 
     A test crosses the line soonest on a day when luck has pushed it up. So the lift at an early
     stop is usually too large. This is the [[winner's curse]].
