@@ -3,6 +3,7 @@
 import re
 import warnings
 from contextlib import suppress
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ COMPACT = r"20[0-3]\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 SINCE_1970 = r"(?:1[3-9]|2[01])\d{8}(?:\d{3}|\d{6}|\.\d{1,6})?"
 UNITS = {10: "s", 13: "ms", 16: "us"}
 MOST_PERIODS = 30
+A_MONDAY = date(2020, 1, 6)
 
 
 def holds_dates(column: pd.Series) -> bool:
@@ -98,14 +100,20 @@ def dates(column: pd.Series, answers: Answers = None) -> pd.Series:
 
 
 def moments_in_time(column: pd.Series, answers: Answers = None) -> NDArray[np.float64]:
-    """Numbers that put the rows in order: days for dates, and first appearance for labels."""
+    """Numbers that put the rows in order: days since a Monday for dates, and first appearance for labels."""
     if holds_dates(column):
         moments = dates(column, answers).dt.tz_localize(None)
-        return (moments.to_numpy() - moments.min().normalize().to_numpy()) / np.timedelta64(1, "D")
+        return (moments.to_numpy() - np.datetime64(A_MONDAY)) / np.timedelta64(1, "D")
     if holds_numbers(column):
         return numbers(column, answers)
     codes = cells.labels(column).codes
     return np.where(codes < 0, np.nan, codes)
+
+
+def first_and_last(times: NDArray[np.float64]) -> tuple[date, date]:
+    """For the `moments_in_time` of a column of dates."""
+    first, last = (A_MONDAY + timedelta(np.floor(end.reduce(times))) for end in (np.fmin, np.fmax))
+    return first, last
 
 
 def periods(times: NDArray[np.float64]) -> NDArray[np.intp]:

@@ -9,6 +9,7 @@ from pages.tools.analyse import (
     typed_route,
     warehouse_route,
 )
+from pages.tools.analyse.frame import Frame
 
 ROUTES = {
     "A file": file_route.draw,
@@ -18,7 +19,10 @@ ROUTES = {
 }
 
 lesson_page.heading("Analyse", "What does your own test say?")
-link = fields.open_link()
-link.query |= planned.adopt()
-ROUTES[fields.route(list(ROUTES))]()
-browser.follow(link.query)
+fields.open_link()
+planned.adopt()
+frame = Frame(route := fields.route(list(ROUTES)))
+planned.banner(offer_to_keep=route != fields.TYPED)
+ROUTES[route](frame)
+frame.settle()
+browser.follow(planned.link() | fields.link().whole_query)

@@ -6,9 +6,10 @@ import streamlit as st
 
 import stats
 from pages.parts import browser, lesson_page, markup, presenter, show, stage, visit, widgets
-from pages.tools.analyse import planned
-from pages.tools.plan import registration
+from pages.parts.settings import to_link
+from pages.tools.plan import guard_rows, registration
 from pages.tools.plan.inputs import next_monday
+from pages.tools.plan.saved import SavedPlan
 from pages.tools.plan.step import STEP
 
 place = visit.place_among([STEP])
@@ -27,20 +28,22 @@ with side:
         ["weekly", "every"],
     ):
         widgets.side_by_side(place, names)
+    widgets.draw(place, ["lower"])
     with st.expander("More settings"):
-        widgets.draw(place, ["alpha", "power", "split", "line", "lower"])
+        widgets.draw(place, ["alpha", "power", "treatments", "split", "line", "futility"])
 with middle:
     stage.draw(place, STEP, hide_answer=hide_answer)
 
 st.subheader("The written plan", anchor=False)
 widgets.side_by_side(place, ["start", "change", "metric"])
 widgets.side_by_side(place, ["covariate", "guardrails"])
+guard_rows.draw(place)
 try:
     timetable = settings.timetable()
 except stats.StatsError:
     st.stop()  # The stage has said why.
-show.table("The looks", registration.LOOK_HEADER, registration.look_rows(timetable, settings))
-link = "analyse?" + urlencode(planned.link(timetable))
+show.table("The looks", *registration.looks(timetable, settings))
+link = "analyse?" + urlencode(to_link(settings.saved(timetable), SavedPlan()))
 with st.container(horizontal=True, vertical_alignment="center"):
     browser.download(
         "Download the pre-registration",

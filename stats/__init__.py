@@ -39,10 +39,11 @@ from .results import Comparison, Estimate
 from .sequential.boundaries import PLANS, Boundary, Plan, boundary
 from .sequential.characteristics import Characteristics, mde_drift, operating_characteristics
 from .sequential.early_stop import AfterStopping, after_stopping
+from .sequential.futility import conditional_power, with_futility
 from .sequential.looks import Planned, Unplanned
 from .sequential.monitor import Monitoring, Stops, first_stop, information_so_far, monitor
 from .sequential.msprt import AlwaysValid, always_valid, always_valid_boundary
-from .sequential.planning import Design
+from .sequential.planning import Design, Guardrail
 from .simulation import mistakes
 from .simulation.replays import replay
 from .simulation.reruns import Performance, Rate, performance, redraw
@@ -62,6 +63,7 @@ __all__ = [
     "Design",
     "Estimate",
     "Finding",
+    "Guardrail",
     "Interim",
     "Learner",
     "Measured",
@@ -93,6 +95,7 @@ __all__ = [
     "compare",
     "compare_moments",
     "compare_ratio",
+    "conditional_power",
     "correlation",
     "covariate_balance",
     "cross_fit",
@@ -123,4 +126,5 @@ __all__ = [
     "split_over_time",
     "users_needed",
     "variance_cut",
+    "with_futility",
 ]

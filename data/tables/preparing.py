@@ -1,12 +1,14 @@
 """A table and its columns' roles in; arrays and an account of the rows out."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .. import cells
+from ..dates import first_and_last
 from ..questions import Answers, Interview
 from .profile import Profile
 from .roles import Roles
@@ -25,7 +27,8 @@ NO_DATE = ""
 class Prepared:
     """`arrays` are the arguments of `stats.Sample`. `left_out` counts rows by their reason.
 
-    `roles` are those that were used, with any id or date that an answer added.
+    `roles` are those that were used, with any id or date that an answer added. `dates` has
+    the first and the last day of joining, if the table has dates.
     """
 
     arrays: dict[str, Any]
@@ -34,6 +37,7 @@ class Prepared:
     assumed: str
     notes: tuple[str, ...]
     roles: Roles
+    dates: tuple[date, date] | None = None
 
     def arm_name(self, label: object) -> str:
         """An arm's name among `arms`, from its label as the table holds it: 0, False or "control"."""
@@ -81,7 +85,12 @@ def prepare(table: pd.DataFrame | Profile, roles: Roles, answers: Answers = None
         arrays, assumed = read_totals(rows, running=meaning == "running")
     notes = (*profile.table.attrs.get("notes", ()), *rows.notes)
     arrays = {"arms": rows.arms.names, **arrays}
-    return Prepared(arrays, len(profile), rows.left_out, assumed, notes, rows.roles)
+    times, joined = rows.times(), rows.roles.joined
+    is_dated = (
+        times is not None and profile.kind(str(joined)) == "date" and np.isfinite(times).any()
+    )
+    dates = first_and_last(times) if times is not None and is_dated else None
+    return Prepared(arrays, len(profile), rows.left_out, assumed, notes, rows.roles, dates)
 
 
 def _with_any_date(profile: Profile, roles: Roles, interview: Interview) -> Roles:

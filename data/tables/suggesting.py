@@ -75,7 +75,7 @@ def likely_dates(profile: Profile, taken: Set[str | None]) -> list[str]:
         if name in taken or not (is_date or is_called(name, names.PERIOD)):
             continue
         says_so = mentions(name, names.EXPOSURE)
-        if says_so or (
+        if (says_so and profile.distinct(name)) or (
             profile.filled(name) > NEARLY_FULL and not mentions(name, names.NOT_JOINING)
         ):
             ranks[name] = not says_so, not is_date
@@ -91,7 +91,9 @@ def _days_spanned(profile: Profile, name: str) -> float:
         times = moments_in_time(some, {"dates": "day"})
     except DataError:
         return np.inf
-    return float(np.ceil(np.fmax.reduce(times, initial=0) / 7)) or np.inf
+    if np.isnan(times).all():
+        return np.inf
+    return float(np.ceil(np.ptp(times[~np.isnan(times)]) / 7)) or np.inf
 
 
 def _arm(profile: Profile) -> str | None:

@@ -44,11 +44,14 @@ def _number_blocks(times: Floats, arm: Codes) -> tuple[Codes, str]:
     """The longest usual length that keeps one arm a block. Neighbours may share their arm."""
     known = np.flatnonzero(~np.isnan(times) & (arm >= 0))
     known = known[times[known].argsort(kind="stable")]
-    minutes, changes = times[known] * MINUTES_A_DAY, np.diff(arm[known], prepend=-1) != 0
+    minutes, changes = (
+        np.round(times[known] * MINUTES_A_DAY, 4),
+        np.diff(arm[known], prepend=-1) != 0,
+    )
     shortest_turn = np.diff(minutes[changes])[1:].min(initial=np.inf)
     block, words = np.cumsum(changes), "one turn of an arm"
     for name, length in LENGTHS.items():
-        cut = np.floor(minutes / length + 1e-9)
+        cut = np.floor(minutes / length)
         # A length far under the shortest turn would count each block several times.
         if not changes[1:][np.diff(cut) == 0].any() and shortest_turn < 1.5 * length:
             block, words = np.unique(cut, return_inverse=True)[1] + 1, name

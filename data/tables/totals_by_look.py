@@ -57,6 +57,18 @@ class Looks:
     def likely_last_day(self) -> float | None:
         return float(self._since_start[-1]) if self.dated and len(self.times) > 1 else None
 
+    def at(self, looks: list[int]) -> "Looks":
+        """Only these looks."""
+        spread = None if self.variances is None else self.variances[:, looks]
+        return Looks(
+            self.users[:, looks],
+            self.values[:, looks],
+            spread,
+            self.notes,
+            self.times[looks],
+            self.dated,
+        )
+
     def days(self, last_day: float) -> list[float]:
         """The day of the test at each look, given that of the last."""
         if not self.dated:

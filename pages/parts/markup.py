@@ -11,6 +11,10 @@ from .settings import Control
 from .terms import TERMS
 
 
+class Html(str):
+    """A table's cell that the app has drawn, and that is therefore not escaped."""
+
+
 def prose(text: str) -> str:
     """The lessons' own text. A blank line parts paragraphs, and "1." or "-" starts a list.
 
@@ -58,9 +62,16 @@ def headlines(numbers: Iterable[Headline]) -> str:
 
 
 def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    head = "".join(f'<th scope="col">{escape(cell)}</th>' for cell in header)
+    head = "".join(
+        f'<th scope="col">{escape(cell)}</th>' if cell else "<td></td>" for cell in header
+    )
     body = "".join(
-        "<tr>" + "".join(f"<td>{escape(str(cell))}</td>" for cell in row) + "</tr>" for row in rows
+        "<tr>"
+        + "".join(
+            f"<td>{cell if isinstance(cell, Html) else escape(str(cell))}</td>" for cell in row
+        )
+        + "</tr>"
+        for row in rows
     )
     return (
         f'<div class="figures" tabindex="0" role="group" aria-label="{escape(name)}">'

@@ -10,7 +10,11 @@ def literal(value: object) -> str:
     """Python that rebuilds a value, leaving out the fields that have their default."""
     if dataclasses.is_dataclass(value):
         given = [
-            (field.name, getattr(value, field.name), field.default)
+            (
+                field.name,
+                getattr(value, field.name),
+                field.default_factory() if callable(field.default_factory) else field.default,
+            )
             for field in dataclasses.fields(value)
         ]
         fields = [
@@ -22,6 +26,8 @@ def literal(value: object) -> str:
         return f"{package}.{type(value).__name__}({', '.join(fields)})"
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{key!r}: {literal(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, float) and not np.isfinite(value):
+        return f'float("{value}")'
     if isinstance(value, tuple):
         return "(" + ", ".join(map(literal, value)) + ("," * (len(value) == 1)) + ")"
     return (

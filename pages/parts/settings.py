@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
 from typing import Any, TypeVar
+from urllib.parse import parse_qsl, urlencode
 
 from data import DataError
 from data.numerals import typed_number
@@ -171,6 +172,21 @@ class Day(Control):
         if not self.FIRST <= (day := date.fromisoformat(text)) <= self.LAST:
             raise ValueError(text)
         return day
+
+
+@dataclass(frozen=True)
+class Rows(Control):
+    """Some smaller settings, each like `blank`. The page that owns them draws them."""
+
+    blank: Any
+    most: int
+
+    def parse(self, text: str) -> tuple[Any, ...]:
+        rows = text.split("|")[: self.most] if text else []
+        return tuple(from_link(self.blank, dict(parse_qsl(row))) for row in rows)
+
+    def text(self, value: Sequence[Any]) -> str:
+        return "|".join(urlencode(to_link(row, self.blank)) for row in value)
 
 
 def setting(default: Value, control: Control) -> Value:

@@ -159,6 +159,16 @@ TERMS = {
         also="boundary, stopping rule",
     ),
     "look": Term("A moment when you read the test's result, and might stop the test."),
+    "margin": Term(
+        "The most harm that you accept in a guardrail, as a share of its baseline. The guardrail "
+        "is safe when its interval rules out more harm than that.",
+        also="non-inferiority",
+    ),
+    "futility": Term(
+        "Giving up on a running test, because it has little chance of winning even if the true "
+        "lift is the planned MDE.",
+        also="conditional power",
+    ),
     "MDE": Term(
         "The minimum detectable effect. It is the smallest true lift that a test finds with its "
         "planned power, which is usually 80%."

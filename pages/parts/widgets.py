@@ -31,10 +31,18 @@ def _called_for(place: Place[Any], names: Iterable[str]) -> list[str]:
 
 
 def _draw_one(place: Place[Any], name: str, also: Mapping[str, Any]) -> None:
-    control = controls(place.settings)[name]
+    control, value = controls(place.settings)[name], getattr(place.settings, name)
+    edit(
+        control,
+        f"{place.screen.key}:{name}",
+        value,
+        lambda new: place.change(**{name: new}, **also),
+    )
+
+
+def edit(control: Control, key: str, value: Any, change: Callable[[Any], None]) -> None:
     # A widget holds a listed value as its link text, which is always a plain string.
     listed = bool(control.values) and not isinstance(control, settings.Switch)
-    key, value = f"{place.screen.key}:{name}", getattr(place.settings, name)
     typed = isinstance(control, settings.Number) and not listed
     shown, refusal = control.text(value) if listed or typed else value, f"{key}:refused"
     if st.session_state.get(key) != shown:
@@ -46,7 +54,7 @@ def _draw_one(place: Place[Any], name: str, also: Mapping[str, Any]) -> None:
             if isinstance(control, settings.Number) and typed:
                 given = control.read(given)
             if given is not None:
-                place.change(**{name: control.parse(given) if listed else given}, **also)
+                change(control.parse(given) if listed else given)
         except DataError as error:
             st.session_state[refusal] = str(error)
 

@@ -1,19 +1,29 @@
 """What a whole analysis returns. Pages, reports and the CSV show this, and decide nothing."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+import numpy as np
 
 from ..bayesian.posterior import Posterior
 from ..display import Records, Result
+from ..inputs import Floats
 from ..results import Comparison, Estimate, Method, interval_columns
 from ..sequential.boundaries import Boundary
 from ..sequential.early_stop import AfterStopping
 from .checks import Check
 from .options import Options
 
-Outcome: TypeAlias = Literal["better", "worse", "no evidence", "carry on", "no verdict"]
+Outcome: TypeAlias = Literal[
+    "better", "worse", "no evidence", "carry on", "no verdict", "safe", "harmed", "not known"
+]
+# From the best for an arm to the worst.
+Decision: TypeAlias = Literal[
+    "ship", "carry on", "inconclusive", "give up", "do not ship", "no verdict"
+]
+Role: TypeAlias = Literal["primary", "guardrail", "information"]
 Adjustment: TypeAlias = Literal["Plain", "CUPED", "MLRATE"]
 
 
@@ -22,7 +32,9 @@ class Interim(Result):
     """This look's z against its line, and the difference's interval that allows for the looks.
 
     `last` says that the test ends here. `after` is the median-unbiased difference, once a planned
-    line is crossed. An always-valid test has no `boundary`.
+    line is crossed. An always-valid test has no `boundary`. `path` has the z at each look, where it
+    is known, and `decided` indexes the first that `crossed`. With a planned MDE, `plan` has the lines
+    to the end, `chance` is the conditional power, and `futile` says that it is too low.
     """
 
     z: float
@@ -34,6 +46,12 @@ class Interim(Result):
     boundary: Boundary | None
     after: AfterStopping | None
     notes: tuple[str, ...]
+    lift: Estimate | None = None
+    path: Floats = field(default_factory=lambda: np.empty(0), repr=False)
+    decided: int = field(default=0, repr=False)
+    plan: Boundary | None = field(default=None, repr=False)
+    chance: float | None = None
+    futile: bool = False
 
 
 class Reading(NamedTuple):
@@ -55,7 +73,7 @@ class Finding(Result):
     and `adjusted` are the comparisons that have an interval. `corrected` is Holm's p-value, within
     a `family` of that many comparisons. `problem` says why the outcome is "no verdict". `cap` is
     the value that the metric was cut down to, if any user was above it. The `posterior` is of the
-    lift.
+    lift. A guardrail's outcome is "safe", "harmed" or "not known", against its `margin`.
     """
 
     metric: str
@@ -79,6 +97,17 @@ class Finding(Result):
     interim: Interim | None = None
     outcome: Outcome = "no verdict"
     problem: str = ""
+    role: Role = "primary"
+    margin: float | None = None
+    judged_lift: Estimate | None = None
+
+    @property
+    def lift(self) -> Estimate | None:
+        """With the interval that goes with the outcome, allowing for any looks."""
+        if self.role == "guardrail":
+            return self.judged_lift
+        source = self.interim or self.tested
+        return source.lift if source else None
 
     @property
     def method(self) -> Method:
@@ -104,7 +133,12 @@ class Finding(Result):
         if look := self.interim:
             now = Estimate(self.difference, math.nan, look.low, look.high, math.nan)
             found = [
-                Reading("sequential" if look.boundary else "always-valid", self.adjustment, now)
+                Reading(
+                    "sequential" if look.boundary else "always-valid",
+                    self.adjustment,
+                    now,
+                    look.lift,
+                )
             ]
             if after := look.after:
                 unbiased = Estimate(after.value, math.nan, after.low, after.high, after.pvalue)
@@ -155,6 +189,8 @@ class Finding(Result):
             "cap": self.cap,
             "adjustment": reading.adjustment,
             "reason": if_it_decides(self.problem or None),
+            "role": self.role,
+            "margin": self.margin,
         }
 
     def _tables(self) -> list[Records]:
@@ -171,6 +207,12 @@ class Analysis(Result):
     checks: tuple[Check, ...]
     findings: tuple[Finding, ...]
     options: Options
+    decisions: Mapping[str, Decision]
+
+    @property
+    def decision(self) -> Decision:
+        """The test's decision, which is that of its best arm."""
+        return min(self.decisions.values(), key=get_args(Decision).index)
 
     @property
     def failed(self) -> list[Check]:
@@ -178,7 +220,8 @@ class Analysis(Result):
 
     def to_dicts(self) -> Records:
         """The rows of every finding, which are also the page's CSV."""
-        return [row for finding in self.findings for row in finding.to_dicts()]
+        rows = [row for finding in self.findings for row in finding.to_dicts()]
+        return [row | {"decision": self.decisions[str(row["arm"])]} for row in rows]
 
     def _tables(self) -> list[Records]:
         return _printed(self.findings)
@@ -192,7 +235,8 @@ class Analysis(Result):
         problems = [
             f"{each.metric}, {each.arm}: {each.problem}" for each in self.findings if each.problem
         ]
-        return alarms + problems
+        decisions = [f"Decision on {arm}: {each}." for arm, each in self.decisions.items()]
+        return alarms + problems + decisions
 
 
 def _printed(findings: Sequence[Finding]) -> list[Records]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ..choice_of_test import Rows
 from ..cuped.predictions import Learner
-from ..inputs import Flags, Floats, StatsError, fraction
+from ..inputs import Flags, Floats, StatsError, fraction, positive
 from ..moments import Moments
 from ..sequential.looks import Planned, Unplanned
 
@@ -27,6 +27,8 @@ class Options:
         prior_sd: The SD of a prior on the lift that is centred on 0. The default is flat.
         alpha: The chance of a false alarm that you accept.
         looks: None only if this is the test's one look, at its planned end.
+        guardrails: Metrics that must not get worse, each with the harm that you can accept, as a
+            share of the baseline, or None. One with a margin must be shown safe before shipping.
 
     Example:
         >>> from abplayground import stats
@@ -43,11 +45,15 @@ class Options:
     prior_sd: float = math.inf
     alpha: float = 0.05
     looks: Planned | Unplanned | None = None
+    guardrails: Mapping[str, float | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         fraction(self.alpha, "alpha")
         if not self.prior_sd > 0:
             raise StatsError(f"prior_sd must be above 0, not {self.prior_sd}.")
+        for name, margin in self.guardrails.items():
+            if margin is not None:
+                positive(margin, f"The margin of “{name}”")
         for name in ("treatments", "lower_is_better"):
             if isinstance(lone := getattr(self, name), str):  # One name, and not its letters.
                 object.__setattr__(self, name, (lone,))
@@ -67,8 +73,10 @@ class Options:
     def check_metrics(self, metrics: Sequence[str]) -> None:
         if not metrics:
             raise StatsError("Give at least one metric.")
+        if metrics[0] in self.guardrails:
+            raise StatsError(f"“{metrics[0]}” is the primary metric, so it cannot be a guardrail.")
         for name in self.lower_is_better:
-            if name not in metrics:
+            if name not in metrics and name not in self.guardrails:
                 raise StatsError(
                     f"lower_is_better names “{name}”, but the metrics are {', '.join(metrics)}."
                 )

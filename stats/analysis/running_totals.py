@@ -10,7 +10,8 @@ from ..inputs import Floats, StatsError, finite
 from ..moments import Moments, per_matrix
 from ..results import Estimate
 from ..sequential.boundaries import MOST_LOOKS
-from ..sequential.monitor import Monitoring
+from ..sequential.looks import Planned
+from ..sequential.monitor import Monitoring, z_with_the_same_pvalue
 from .evidence import comparison
 from .findings import Analysis
 from .options import Measured, Options
@@ -48,7 +49,11 @@ class Series(Result):
 
 
 def follow_totals(
-    users: ArrayLike, values: ArrayLike, variances: ArrayLike | None, options: Options
+    users: ArrayLike,
+    values: ArrayLike,
+    variances: ArrayLike | None,
+    options: Options,
+    metric: str = METRIC,
 ) -> Series:
     """Read every column of running totals as a look, exactly as `analyse_summaries` would have.
 
@@ -58,6 +63,7 @@ def follow_totals(
         variances: The metric's variance between users, or None for a rate.
         options: Its `looks` say which line to follow. A plan's `elapsed` needs an entry for each
             column. With no `looks`, the last column alone is tested.
+        metric: The metric's name.
 
     Example:
         >>> from abplayground import stats
@@ -86,14 +92,18 @@ def follow_totals(
     ]
     so_far = sizes.sum(axis=0)
     if options.looks is None:
-        analysis = analyse_summaries({METRIC: at_each_look[-1]}, options)
+        analysis = analyse_summaries({metric: at_each_look[-1]}, options)
         return Series([count - 1], so_far[-1:], None, analysis)
 
     estimates = Estimate.stack([_difference(each, names[1], options) for each in at_each_look])
     followed = options.looks.follow(estimates, so_far, options.alpha)
     decided = followed.looks[followed.monitoring.decided]
     looks = options.looks.up_to(decided, so_far)
-    analysis = analyse_summaries({METRIC: at_each_look[decided]}, replace(options, looks=looks))
+    if isinstance(looks, Planned):
+        looks = replace(
+            looks, earlier_z={names[1]: z_with_the_same_pvalue(estimates)[:decided].tolist()}
+        )
+    analysis = analyse_summaries({metric: at_each_look[decided]}, replace(options, looks=looks))
     skipped = count - len(followed.looks)
     note = (
         f"{skipped:,} of {count:,} looks were skipped: they add no users, or follow the planned "

@@ -11,9 +11,9 @@ from .checks import (
     sample_ratio,
     users_in_several_arms,
 )
-from .decision import decide
+from .decision import decide, with_outcomes
 from .evidence import compare_metric
-from .findings import Analysis
+from .findings import Analysis, Finding, Role
 from .metric_checks import EVENTS, ONE_USER, blanks_check, finding_checks
 from .options import Measured, Options
 
@@ -54,15 +54,30 @@ def analyse_summaries(
     if covariates and min(arm.count for arm in compared) > 1:
         columns = range(1, len(covariates) + 1)
         found.append(covariate_balance([arm.select(*columns) for arm in compared], covariates))
-    findings = []
+    findings: list[Finding] = []
+    metrics = {
+        name: replace(each, covariates=each.covariates or covariates)
+        for name, each in metrics.items()
+    }
     for name, metric in metrics.items():
-        metric = replace(metric, covariates=metric.covariates or covariates)
+        role: Role = (
+            "guardrail" if name in options.guardrails else "information" if findings else "primary"
+        )
         found += blanks_check(name, metric, users)
         for arm in treatments:
-            findings.append(compare_metric(name, metric, arm, options))
+            finding = compare_metric(name, metric, arm, options)
+            findings.append(replace(finding, role=role, margin=options.guardrails.get(name)))
             found += finding_checks(findings[-1], metric, options.alpha)
     found += _remaining_checks(found, metrics)
-    return Analysis(tuple(found), tuple(decide(findings, found, everyone, options)), options)
+    found += [_missing(name) for name in options.guardrails if name not in metrics]
+    findings = with_outcomes(findings, metrics, found, everyone, options)
+    by_arm = {arm: [each for each in findings if each.arm == arm] for arm in treatments}
+    decisions = {arm: decide(own, options) for arm, own in by_arm.items()}
+    return Analysis(tuple(found), tuple(findings), options, decisions)
+
+
+def _missing(guardrail: str) -> Check:
+    return Check("Guardrails", "caution", f"There are no figures for the guardrail “{guardrail}”.")
 
 
 def _sample_ratio(users: Mapping[str, float], options: Options) -> Check:

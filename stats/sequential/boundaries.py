@@ -34,7 +34,8 @@ class Boundary(Result):
     """Stop at the first look where z, or with two sides its size, reaches the line.
 
     `pvalue` is the same line as a p-value, and `spent` is the chance of a false alarm so far.
-    A z of infinity means that the test cannot stop at that look.
+    A z of infinity means that the test cannot stop at that look. `futility`, if there is one, has
+    the z under which to give up, for each look but the last.
     """
 
     information: Floats
@@ -42,6 +43,7 @@ class Boundary(Result):
     pvalue: Floats
     spent: Floats
     sides: Literal[1, 2] = field(default=2, repr=False)
+    futility: Floats | None = field(default=None, repr=False)
 
     @classmethod
     def from_line(

@@ -13,7 +13,7 @@ from .crossing import walk
 
 @dataclass(frozen=True, repr=False)
 class Characteristics(Result):
-    """`upper` and `lower` hold each look's chance of a first crossing.
+    """`upper` and `lower` hold each look's chance of a first crossing, and `gave_up` that of futility.
 
     `power` sums the upper line's. `winning_estimate` is the average drift that those tests report,
     and `overstatement` is the share by which that exceeds the true drift.
@@ -26,13 +26,14 @@ class Characteristics(Result):
     overstatement: float
     upper: Floats = field(repr=False)
     lower: Floats = field(repr=False)
+    gave_up: Floats = field(repr=False)
 
 
 def operating_characteristics(boundary: Boundary, drift: float) -> Characteristics:
     """A line's power and duration, by integration (Armitage, McPherson and Rowe, 1969).
 
     Args:
-        boundary: The line.
+        boundary: The line. Any futility line is taken to be obeyed.
         drift: The true effect, as the z that it expects at full information.
 
     Example:
@@ -42,19 +43,25 @@ def operating_characteristics(boundary: Boundary, drift: float) -> Characteristi
     """
     drift = float(finite(drift, "drift"))
     times, line = boundary.information, boundary.z
-    looks = list(zip(walk(times, line, boundary.sides, drift), times, line, strict=True))
+    looks = list(
+        zip(walk(times, line, boundary.sides, drift, boundary.futility), times, line, strict=True)
+    )
     upper = np.array([density.above(t, z) for density, t, z in looks])
     lower = np.array([density.below(t, -z) * (boundary.sides - 1) for density, t, z in looks])
+    gave_up = np.zeros(len(times))
+    for look, floor in enumerate([] if boundary.futility is None else boundary.futility):
+        gave_up[look] = max(looks[look][0].below(times[look], floor) - lower[look], 0)
     estimates = sum(density.estimate_above(t, z) for density, t, z in looks)
     power = min(float(upper.sum()), 1.0)
     return Characteristics(
         power=power,
         crossed_lower=min(float(lower.sum()), 1.0),
-        expected_information=float(times[-1] - (upper + lower) @ (times[-1] - times)),
+        expected_information=float(times[-1] - (upper + lower + gave_up) @ (times[-1] - times)),
         winning_estimate=estimates / power if power else np.nan,
         overstatement=estimates / power / drift - 1 if power and drift else np.nan,
         upper=upper,
         lower=lower,
+        gave_up=gave_up,
     )
 
 

@@ -75,9 +75,11 @@ class SubDensity(NamedTuple):
             logs = np.log(self.chances) + change * (self.scores - middle * self.information)
         return SubDensity(self.scores, np.exp(logs), self.information, drift)
 
-    def after(self, information: float, z: float, sides: int, following: float) -> "SubDensity":
-        """Those still running after a look with its line at z. `following` is the next look."""
-        if math.isinf(z):  # No test stops here.
+    def after(
+        self, information: float, z: float, sides: int, following: float, floor: float = -math.inf
+    ) -> "SubDensity":
+        """Those still between `floor` and the line z after a look. `following` is the next look."""
+        if math.isinf(z) and math.isinf(floor):  # No test stops here.
             return self
         expected, sd = self._next(information)
         root, centre = math.sqrt(information), self.drift * information
@@ -85,6 +87,7 @@ class SubDensity(NamedTuple):
         bottom = max(-z * root, centre - UNDERFLOW * root)
         if sides == 1:
             bottom = min(centre, top) - NEGLIGIBLE * root
+        bottom = max(bottom, floor * root)
         half = max(top - bottom, 0) / 2
         # The nodes must be fine enough for both the step that arrives and the one that leaves.
         steps = math.ceil(half / min(sd, math.sqrt(following - information)))
@@ -107,12 +110,15 @@ class SubDensity(NamedTuple):
         return _normal_mixture(scores, expected[near], sd, self.chances[near])
 
 
-def walk(information: Floats, z: Floats, sides: int, drift: float) -> list[SubDensity]:
+def walk(
+    information: Floats, z: Floats, sides: int, drift: float, futility: Floats | None = None
+) -> list[SubDensity]:
     """The sub-density just before each look."""
     densities = [SubDensity(drift=drift)]
     times = information.tolist()
-    for now, line, following in zip(times, z.tolist(), times[1:], strict=False):
-        densities.append(densities[-1].after(now, line, sides, following))
+    floors = [-math.inf] * len(times) if futility is None else futility.tolist()
+    for now, line, following, floor in zip(times, z.tolist(), times[1:], floors, strict=False):
+        densities.append(densities[-1].after(now, line, sides, following, floor))
     return densities
 
 

@@ -1,7 +1,8 @@
 """How an analyst says that a test has several looks, and what the monitor makes of that."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..inputs import Floats, StatsError, finite, positive
 from ..results import Estimate
 from .boundaries import LEAST_GROWTH, SPENDING_PLANS, THE_END, Boundary, Plan, boundary
 from .characteristics import mde_drift, operating_characteristics
+from .futility import with_futility
 from .monitor import Monitoring, monitor
 
 
@@ -37,6 +39,12 @@ class Planned:
         scheduled: How many equal looks the plan has.
         elapsed: The share of the planned days at each look, this one last. With it, the test ends
             on its last day, however many users came. Without it, users alone count.
+        between_looks: Says that this look is not in the plan. It can find harm, but no winner.
+        drift: The planned MDE, as the z that it expects at the end. It gives the chance of winning.
+        futility: Give up when that chance is under this.
+        earlier_z: By treatment, the primary metric's z at each earlier look, or NaN. One that
+            crossed its line stays crossed.
+        shown_safe: The guardrails that an earlier look showed safe, as (metric, treatment).
 
     Example:
         >>> from abplayground import stats
@@ -49,6 +57,27 @@ class Planned:
     plan: Plan = "obf_spending"
     scheduled: int = 4
     elapsed: Sequence[float] = ()
+    between_looks: bool = False
+    drift: float | None = None
+    futility: float | None = None
+    earlier_z: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    shown_safe: Collection[tuple[str, str]] = ()
+
+    def __post_init__(self) -> None:
+        if self.futility is not None and self.drift is None:
+            raise StatsError("A futility line needs the planned MDE's drift.")
+
+    def line(self, alpha: float) -> Boundary:
+        """As it was planned, to the end."""
+        line = boundary(self.scheduled, self.plan, alpha=alpha)
+        return with_futility(line, self.drift or 0, self.futility) if self.futility else line
+
+    def before(self, arm: str) -> tuple[Sequence[float], Sequence[float]]:
+        """The users and this treatment's z at the earlier looks."""
+        z = self.earlier_z.get(arm, [np.nan] * len(self.earlier))
+        if len(z) != len(self.earlier):
+            raise StatsError(f"earlier_z needs a z for each of {len(self.earlier)} earlier looks.")
+        return self.earlier, z
 
     def follow(self, estimates: Estimate, users: Floats, alpha: float) -> Followed:
         """Monitor a test with these estimates and users, one entry a look."""
@@ -68,7 +97,10 @@ class Planned:
             information = np.minimum(information, progress)
         at_the_end = progress >= THE_END
         looks = _growing_looks(information[: at_the_end.argmax() + 1 if at_the_end.any() else None])
-        last = bool(at_the_end.any()) or self.ended
+        last = (bool(at_the_end.any()) or self.ended) and not self.between_looks
+        if self.between_looks:
+            unread = Estimate.without_interval(estimates.value[-1])
+            estimates = Estimate.stack([*(estimates[n] for n in range(len(users) - 1)), unread])
         plan: Plan | Boundary = self.plan
         if plan not in SPENDING_PLANS:
             plan = boundary(self.scheduled, plan, alpha=alpha)
@@ -83,12 +115,14 @@ class Planned:
             earlier=tuple(users[:look].tolist()),
             ended=self.ended and look == len(users) - 1,
             elapsed=tuple(self.elapsed[: look + 1]),
+            between_looks=self.between_looks and look == len(users) - 1,
+            earlier_z={},
         )
 
     def _notes(self, line: Boundary, last: bool, alpha: float) -> tuple[str, ...]:
         notes, steps = [], line.information * self.scheduled
         on_schedule = np.allclose(steps, np.arange(1, len(steps) + 1), rtol=0, atol=0.02)
-        if self.plan not in SPENDING_PLANS and not on_schedule:
+        if self.plan not in SPENDING_PLANS and not (on_schedule or self.between_looks):
             notes.append(
                 f"The looks so far are off the plan's schedule of {self.scheduled} equal look(s). "
                 "So this line is not the classic one: it spends α at the same pace, read evenly "
@@ -116,6 +150,11 @@ class Unplanned:
     """
 
     mde: float
+    between_looks: ClassVar[bool] = False
+
+    def before(self, arm: str) -> tuple[Sequence[float], Sequence[float]]:
+        """This line needs no history."""
+        return (), ()
 
     def follow(self, estimates: Estimate, users: Floats, alpha: float) -> Followed:
         """Monitor a test with these estimates and users, one entry a look."""

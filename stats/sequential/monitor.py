@@ -132,7 +132,7 @@ def monitor(
         (array([4.333, 2.963]), True)
     """
     fraction(alpha, "alpha")
-    z, planned = _z_with_the_same_pvalue(estimates), None
+    z, planned = z_with_the_same_pvalue(estimates), None
     if plan == "always_valid":
         positive(tau := tau or 0, "τ")
         with np.errstate(over="ignore"):  # A τ next to 0 gives a line that nothing can reach.
@@ -153,7 +153,7 @@ def monitor(
     )
 
 
-def _z_with_the_same_pvalue(estimates: Estimate) -> Floats:
+def z_with_the_same_pvalue(estimates: Estimate) -> Floats:
     """So that a t test or an exact test can meet a line for z."""
     size = -ndtri(np.maximum(estimates.pvalue, 1e-300) / 2)
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..choice_of_test import FEWEST_EVENTS, SMALL_ARM
 from ..inputs import StatsError
-from .planning import Design
+from .planning import Design, TooLong
 
 MOST_WEEKS = 520
 
@@ -25,7 +25,7 @@ class Timetable:
         design = design.with_looks_every(every * weekly, mde) if every else replace(design, looks=1)
         weeks = design.looks * every or math.ceil(design.users(mde) / weekly)
         if weeks > MOST_WEEKS:
-            raise StatsError(
+            raise TooLong(
                 f"That needs {design.users(mde):,} users, or {weeks:,} weeks. Plan for a larger "
                 "effect, or find more users."
             )
@@ -52,14 +52,25 @@ class Timetable:
 
     @property
     def average_weeks(self) -> float:
-        """If the true lift is the MDE."""
-        return self.weeks * self.design.outcome(self.mde, self.users).expected_information
+        """If the true lift is the MDE. A win waits until every guardrail has been shown safe."""
+        outcome = self.design.outcome(self.mde, self.users)
+        won = outcome.upper.cumsum()
+        for safe in self.design.safe_by_look(self.users):
+            won *= safe
+        stopped = won + (outcome.lower + outcome.gave_up).cumsum()
+        return self.weeks * float(1 - stopped[:-1].sum() / self.design.looks)
+
+    @property
+    def weeks_with_no_effect(self) -> float:
+        return self.weeks * self.design.outcome(0, self.users, mde=self.mde).expected_information
 
     @property
     def is_rough(self) -> bool:
         """Whether the first look has too few users or events for the normal approximation."""
         design = self.design
-        smaller_arm = self.users * min(design.share_b, 1 - design.share_b) / design.looks
+        smaller_arm = (
+            self.users * min(design.share_b / design.treatments, 1 - design.share_b) / design.looks
+        )
         if design.sd is not None:
             return smaller_arm < SMALL_ARM
         return smaller_arm * min(design.baseline, 1 - design.baseline) < FEWEST_EVENTS

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..inputs import Floats, Seed, StatsError
+from ..sequential.boundaries import Boundary
+from ..sequential.monitor import Stops, first_stop
 
 MOMENTS = 256
 
@@ -43,3 +45,14 @@ class Walks:
 def simulate_paths(information: Floats, drift: float, tests: int, *, rng: Seed = None) -> Floats:
     """The z of each test at each look. A seed fixes the tests' luck, whatever the looks or drift."""
     return Walks.draw(tests, len(information), rng=rng).paths(information, drift, tests)
+
+
+def stops_under(line: Boundary, z: Floats) -> Stops:
+    """Where each path stops: on crossing the line, or on falling under its futility line."""
+    stops = first_stop(z, line.z, sides=line.sides)
+    if line.futility is None:
+        return stops
+    gave_up = first_stop(-z, -np.append(line.futility, -np.inf), sides=1)
+    look = np.minimum(stops.look, gave_up.look)
+    crossed = stops.crossed & (stops.look == look)
+    return Stops(crossed, look, np.take_along_axis(z, look[:, None], axis=1)[:, 0])

@@ -50,8 +50,10 @@ def test_a_file_from_upload_to_downloads(page, url, table, tmp_path, monkeypatch
     pick(page, "Control", "NA")
     click(page, ONLY_LOOK)
     expected = stats.compare(table["=1+1"], table.arm != "NA", table["pre.spend"]).difference
-    answer = f"Arm {ARMS[1]} is better than arm NA on =1+1"
-    assert answer in text(page) and f"{expected.value:+.3f}" in text(page)
+    answer = f"Ship {ARMS[1]}. {ARMS[1]} is better than NA on =1+1"
+    assert answer in text(page)
+    click(page, "Under the hood")
+    assert f"{expected.value:+.3f}" in text(page)
     assert picture(page) and page.url == f"{url}/analyse"
 
     assert run_downloaded_python(page, monkeypatch, tmp_path).difference == approx(expected.value)
@@ -66,7 +68,7 @@ def test_a_file_from_upload_to_downloads(page, url, table, tmp_path, monkeypatch
     page.get_by_text("The best θ").wait_for()
     page.get_by_role("link", name="Analyse").click()
     page.get_by_text("In use:").wait_for()
-    assert answer in text(page) and "With CUPED" in text(page)
+    assert answer in text(page) and "adjusted by CUPED" in text(page)
 
     upload(page, broken)
     page.get_by_text("broken.zip cannot be read").wait_for()
@@ -78,7 +80,7 @@ def test_a_file_from_upload_to_downloads(page, url, table, tmp_path, monkeypatch
     stranger.close()
 
 
-def test_a_bad_cell_keeps_the_choices_and_stays_out_of_the_log(page, tmp_path):
+def test_a_bad_cell_is_named_and_stays_out_of_the_log(page, tmp_path):
     file, log = tmp_path / "t.csv", tmp_path / "log"
     rows = "arm,x,revenue\nold,1,10\nold,2,\nold,4,3\nnew,3,10\nnew,1,7\nnew,5,"
     with log.open("w") as output, serve(stdout=output, stderr=output) as (url, _):
@@ -91,35 +93,40 @@ def test_a_bad_cell_keeps_the_choices_and_stays_out_of_the_log(page, tmp_path):
         upload(page, file)
         page.get_by_text("What does a blank mean?").wait_for()
         pick(page, "Your answer", "Zero: nothing happened")
+        pick(page, "Covariates: what", "x")
         pick(page, "Control", "old")
         click(page, ONLY_LOOK)
-        assert "With CUPED" in text(page)
+        assert "adjusted by CUPED" in text(page)
     assert "private" not in log.read_text()
 
 
 def test_the_example_answers_at_once_and_with_a_model(page, url, tmp_path, monkeypatch):
     visit(page, f"{url}/analyse")
     click(page, "Use the simulated checkout_v2 file")
-    assert "Arm B is better than arm A on converted" in text(page) and "+1.57%" in text(page)
+    assert "Ship B. B is better than A on converted" in text(page) and "+1.57%" in text(page)
     pick(page, "Covariates: what", "pre_visits", "city")
-    click(page, "Direction, α, a prior, a cap and MLRATE")
+    click(page, "The set-up")
+    click(page, "α, a prior, a cap and MLRATE")
     page.get_by_text("Adjust by MLRATE").click()
-    page.get_by_text("With MLRATE").wait_for()
+    page.get_by_text("adjusted by MLRATE").wait_for()
     finding = run_downloaded_python(page, monkeypatch, tmp_path)
-    assert f"a lift of {finding.adjusted.lift.value:+.2%}" in text(page)
+    assert f"{finding.adjusted.lift.value:+.2%}" in text(page)
 
 
 def test_typed_numbers_enter_the_link_only_when_asked(page, url, tmp_path, monkeypatch):
     visit(page, f"{url}/analyse?source=Typed+numbers")
+    click(page, "Fill in a made-up example")
     enter(page, "B: conversions", 120)
     click(page, ONLY_LOOK)
-    assert "p = 0.153" in text(page) and "120" not in page.url.split("?")[1]
+    assert "+20.00%" in text(page) and "120" not in page.url.split("?")[1]
     assert run_downloaded_python(page, monkeypatch, tmp_path).pvalue == approx(0.153, abs=5e-4)
+    click(page, "The set-up")
     click(page, "Put these numbers in the link")
     visit(page, page.url)
-    assert "p = 0.153" in text(page)
+    assert "+20.00%" in text(page)
+    click(page, "The set-up")
     click(page, "Put these numbers in the link")
-    assert "p = 0.153" in text(page) and page.url.endswith("?source=Typed+numbers")
+    assert "+20.00%" in text(page) and page.url.endswith("?source=Typed+numbers")
 
 
 def test_the_warehouse_round_trip(page, url, table):
@@ -149,22 +156,31 @@ def test_running_totals_stop_at_the_line(page, url, tmp_path, monkeypatch):
     enter(page, "Planned users, in all arms", 4000)
     enter(page, "Planned days", 4)
     enter(page, "Day of the latest row", 3)
-    assert "Stop: arm B is better" in text(page) and "Stop at look 2" in text(page)
+    assert "Ship B. B is better than A on conversions" in text(page) and "from look 2" in text(page)
     assert run_downloaded_python(page, monkeypatch, tmp_path).interim.line == approx(
         2.963, abs=1e-3
     )
 
 
-def test_a_plans_link_opens_analyse(page, url):
-    visit(page, f"{url}/plan")
-    click(page, "Open Analyse with this plan")
-    click(page, "Typed numbers")
-    enter(page, "A, the control: users", 10_250)
-    enter(page, "B, the treatment: users", 10_250)
-    enter(page, "Users at each earlier look", "10,250")
-    enter(page, "Day of each earlier look", 7)
-    enter(page, "Day of this look", 14)
-    assert "line of ±2.863" in text(page)
+def test_a_new_file_starts_afresh_and_offers_the_last_ones_choices(page, url, table, tmp_path):
+    table = table.rename(columns={"=1+1": "orders"}).assign(arm=["control", "new"] * 200)
+    for name in ("one.csv", "two.csv"):
+        table.to_csv(tmp_path / name, index=False)
+    visit(page, f"{url}/analyse")
+    upload(page, tmp_path / "one.csv")
+    click(page, "Lower is better")
+    click(page, ONLY_LOOK)
+    assert "Do not ship new" in text(page) and "Users and means" not in text(page)
+    assert page.get_by_role("group", name="Users and means by arm").is_visible()
+    upload(page, tmp_path / "two.csv")
+    page.get_by_text("lower is better for orders").wait_for()
+    click(page, ONLY_LOOK)
+    assert "Ship new" in text(page)
+    click(page, "Keep these choices")
+    assert "Do not ship new" in text(page)
+    click(page, "Filter")
+    pick(page, "Keep only the rows where", "arm")
+    assert "The filter needs a value" in text(page) and "ship new" not in text(page)
 
 
 def test_ctrl_c_ends_the_server_during_a_long_fit(page, tmp_path):
@@ -178,7 +194,8 @@ def test_ctrl_c_ends_the_server_during_a_long_fit(page, tmp_path):
         upload(page, tmp_path / "t.parquet")
         pick(page, "Covariates: what", "before")
         click(page, ONLY_LOOK)
-        click(page, "Direction, α, a prior, a cap and MLRATE")
+        click(page, "The set-up")
+        click(page, "α, a prior, a cap and MLRATE")
         page.get_by_text("Adjust by MLRATE").click()
         page.get_by_text("Fitting the model").wait_for()
         process.send_signal(signal.SIGINT)

@@ -11,10 +11,13 @@ from pages.tools.analyse import ending, report, spreadsheet, verdicts, visitor
 from pages.tools.analyse.visitor import Visitor
 from tests.pages.harness import open_page, sentences
 
+EXAMPLE = {"users_a": 1000, "users_b": 1000, "conversions_a": 100, "conversions_b": 130}
+EXAMPLE |= {"mean_a": 20, "mean_b": 21, "sd_a": 10, "sd_b": 10}
+
 
 def typed(**settings):
     app = open_page("analyse", source="Typed numbers")
-    for key, value in ({"ending": ending.ONLY_LOOK, "undated": True} | settings).items():
+    for key, value in (EXAMPLE | {"ending": ending.ONLY_LOOK, "undated": True} | settings).items():
         app.session_state[f"analyse:{key}"] = str(value) if type(value) in (int, float) else value
     app.run()
     assert not app.error and not app.exception
@@ -24,6 +27,22 @@ def typed(**settings):
 def test_there_is_no_answer_until_the_end_is_declared():
     assert "Arm B" not in typed(ending=None)
     assert "Arm B is better than arm A" in typed()
+
+
+def test_typed_numbers_start_empty_and_a_released_link_keeps_its_example():
+    assert sentences(open_page("analyse", source="Typed numbers")) == [
+        "Fill in every arm's numbers."
+    ]
+    released = {"source": "Typed numbers", "share": "true", "ending": ending.ONLY_LOOK}
+    assert "Arm B has 13%, against 10%" in " ".join(sentences(open_page("analyse", **released)))
+    assert "Do not ship B" in " ".join(
+        sentences(open_page("analyse", **released, lower="conversion"))
+    )
+
+
+def test_a_number_that_could_mean_two_things_is_refused():
+    assert "could be 1500 or 1.5" in typed(kind="An amount", mean_a="1,500")
+    assert "against 20.75" in typed(kind="An amount", mean_a="20,75")
 
 
 def test_a_running_test_shows_no_fixed_horizon_figure():
@@ -38,7 +57,7 @@ def test_a_running_test_shows_no_fixed_horizon_figure():
 
 def test_a_stop_shows_the_median_unbiased_estimate():
     said = typed(ending=ending.PLANNED, planned_users=4000, earlier="1,000", conversions_b=160)
-    assert "Stop: arm B is better" in said and "median-unbiased" in said
+    assert "Ship B" in said and "You can stop" in said and "median-unbiased" in said
 
 
 def test_cuped_needs_each_arms_covariate_mean():
@@ -94,7 +113,7 @@ def test_users_text_stays_text_in_the_downloads():
         "-1.0",
     )
     assert (plain["verdict"], cuped["verdict"]) == ("", "worse")
-    html = report.html(analysis, ["<script>"], "x = '</pre>'")
+    html = report.html(report.Readout(analysis, ["<script>"], "x = '</pre>'"))
     assert "<img" not in html and "<script" not in html and "http" not in html
     assert "<svg" in html and "θ for @pre.spend" in html
 
@@ -144,7 +163,7 @@ def test_after_an_early_stop_with_cuped_the_csv_and_the_report_agree():
     }
     options = stats.Options("A", looks=stats.Planned(16_000, [7000]))
     analysis = stats.analyse_summaries({"y": stats.Measured(arms)}, options, covariates=["visits"])
-    html, style = report.html(analysis, [], ""), verdicts.gap_style(analysis.findings[0])
+    html, style = report.html(report.Readout(analysis)), verdicts.gap_style(analysis.findings[0])
     rows = list(csv.DictReader(io.StringIO(spreadsheet.results_csv(analysis).decode("utf-8-sig"))))
     assert [row["analysis"] for row in rows] == ["sequential", "median-unbiased"]
     for row in rows:
@@ -163,3 +182,13 @@ def test_visitors_tables_share_one_memory_limit(monkeypatch):
         visitor.read_if_there_is_room(second, lambda: table)
     first.forget()
     assert visitor.read_if_there_is_room(second, lambda: table) is table
+
+
+def test_a_table_outlasts_a_minute_without_its_connection(monkeypatch):
+    monkeypatch.setattr(visitor.streamlit_internals, "is_connected", lambda session: False)
+    me = Visitor()
+    me.use(visitor.read_if_there_is_room(me, lambda: pd.DataFrame({"y": [1]})))
+    visitor.forget_those_who_left(me.last_seen + 60)
+    assert me.table is not None
+    visitor.forget_those_who_left(me.last_seen + 75)
+    assert me.table is None

@@ -69,7 +69,7 @@ def test_scores_of_a_small_game():
     estimates = np.array([[0.1, 0.3], [0.2, 0.0], [0.0, 0.1]])
     shipped, days = follow_rule(estimates * 10, np.array([2, 2]))
     score = score_decisions(shipped, days, estimates, np.array([0.1, 0, 0.2]))
-    assert tuple(vars(score).values()) == approx((1, 1, 5, 0.5, 0.1))
+    assert tuple(vars(score).values()) == approx((1, 1, 5, 0.5, 0.1, 2))
 
 
 def test_most_of_a_games_tests_have_no_effect_and_its_noise_is_as_stated():

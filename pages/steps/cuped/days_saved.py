@@ -62,7 +62,8 @@ def scene(settings: Settings) -> Scene:
 
 def _meaning(metric: str, day: float) -> str:
     advice = (
-        "You can plan for this gain: a shorter test, or a smaller MDE."
+        "A test should still run for whole weeks. So this gain finds a smaller lift, or takes a "
+        "week off a longer test."
         if DAYS[-1] - day >= 2
         else "That is too little to shorten the test, so take it as a more precise answer."
     )

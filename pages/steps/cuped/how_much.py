@@ -107,9 +107,9 @@ STEP = Step(
     The best line splits spend (spread $15) into a prediction ($12) and what is left ($9). The
     [[correlation]], **ρ** (rho), is $12 ÷ $15 = 0.8.
 
-    In the last step, what was left did not rise or fall with the prediction. So the two parts agree
-    (12 + 9 = 21) as often as they disagree (12 − 9 = 3). The average square is 225, or 12² + 9²:
-    their **variances add**.
+    The two parts are unrelated. Imagine that each customer has a prediction of +12 or −12, and +9
+    or −9 left. Equal signs put them 21 from the mean, and opposite signs 3. The variance is
+    (21² + 3²) ÷ 2 = 225, which is 12² + 9². So **variances add**.
 
     CUPED takes out the 12². That is **ρ²** of the 15².
     """,

@@ -96,7 +96,10 @@ def _meaning(theta: float, best: float, spent: float, left: float) -> str:
         f"their adjusted spend is {spent:.0f} − {extra} = ${left:.0f}."
     )
     if abs(theta - best) < 0.025:
-        return f"{taken} This θ leaves the smallest spread. CUPED calculates it for you."
+        return (
+            f"{taken} This θ is the best: what is left is unrelated to the past. CUPED calculates "
+            "it for you."
+        )
     if theta < best:
         return f"{taken} What is left still rises to the right, so go further."
     return (

@@ -119,9 +119,10 @@ STEP = Step(
     takes 1% away. With no real effect, both are equally likely. So the bet is **fair**: whether you
     stop or play on, you gain nothing on average.
 
-    Now split **$1** among many such bets, some on B and some on A. Each is fair, so the total is
-    too. Each grey path is that total in one test. Most sink, and a rare large win makes up for
-    them.
+    Now split **$1** among such bets: some on B and some on A, some at 1% and some at other rates.
+    Each keeps its own money. A winning bet can grow without limit, but a losing one can only lose
+    its share. Each grey path is the total in one test. Most sink, since 1% up and then 1% down
+    is a small loss. A rare large win makes up for them.
 
     The total grows large only when one group is far ahead. So stop, and report a difference, when
     it reaches a target. This rule is called [[always-valid]].

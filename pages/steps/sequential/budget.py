@@ -144,8 +144,8 @@ STEP = Step(
     lower at the end. For each tilt, the computer finds the height that spends exactly 5%, as you
     did in the last step.
 
-    Why tilt? Early looks have few users, so they seldom find a real lift. Budget that is spent
-    there is mostly wasted.
+    Why tilt? Here every look adds equally many users. The early ones have few, so they seldom find
+    a real lift. Budget that is spent there is mostly wasted.
 
     The shape is our choice: any that spends 5% is valid. At full tilt, the line halves whenever the
     users are multiplied by four. That choice is called the **O'Brien–Fleming** line.

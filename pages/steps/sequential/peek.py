@@ -114,7 +114,8 @@ STEP = Step(
     is under 0.05, and they stop the test. We call this limit the [[line]]. Using it at every look
     is [[peeking]].
 
-    These are [[A/A tests|A/A test]], so there is no real effect. Follow one test day by day, and
+    These are [[A/A tests|A/A test]], so there is no real effect. To keep them simple, equally many
+    users join each day. Follow one test day by day, and
     then a hundred.
     """,
     Settings(),

@@ -8,8 +8,8 @@ from pages.parts.axis import PERCENT, Axis
 from pages.parts.cache import shared
 from pages.parts.plan_names import line_table
 from pages.parts.scene import Headline, Hood, Scene, Step
-from pages.parts.settings import Choice, Seed, setting
-from stats.simulation.paths import Walks
+from pages.parts.settings import Choice, Seed, Switch, setting
+from stats.simulation.paths import Walks, stops_under
 
 from . import rules
 
@@ -28,6 +28,10 @@ class Settings(rules.Lines):
             "Draw", "tests", {"One test": 1, "Many tests": DRAWN}, {"Many tests": f"{DRAWN} tests"}
         ),
     )
+    futility: bool = setting(
+        False,
+        Switch("Give up under a 20% chance of winning", "futility", term="futility", folded=True),
+    )
     seed: int = setting(1, Seed())
 
 
@@ -38,10 +42,14 @@ def _walks(seed: int) -> Walks:
 
 def scene(settings: Settings) -> Scene:
     rule, line = settings.rule, settings.line(settings.rule, settings.looks)
+    if settings.futility and settings.looks > 1:
+        line = stats.with_futility(line, settings.mde_drift)
     drift = settings.effect * settings.mde_drift
     z = _walks(settings.seed).paths(line.information, drift, settings.tests)
     chart = paths.z_chart(Axis("Share of the full test", 0, 1, PERCENT), EDGE)
-    paths.draw_paths(chart, line.information, z, stats.first_stop(z, line.z), real_effect=drift > 0)
+    paths.draw_paths(chart, line.information, z, stops_under(line, z), real_effect=drift > 0)
+    if line.futility is not None:
+        paths.draw_futility(chart, line)
     paths.draw_line(chart, line.information, line.z, rules.colour(rule), dash=rules.DASHES[rule])
     chart.heading(settings.name(rule), rules.colour(rule))
     chart.label(
@@ -76,7 +84,10 @@ def scene(settings: Settings) -> Scene:
     else:
         headlines = [
             Headline(
-                "False alarms", formats.share(line.spent[-1]), "in the long run", "false alarm"
+                "False alarms",
+                formats.share(exact.power + exact.crossed_lower),
+                "in the long run",
+                "false alarm",
             ),
             duration,
             Headline(
@@ -84,6 +95,11 @@ def scene(settings: Settings) -> Scene:
             ),
         ]
         meaning = _without_effect(settings, line.spent[-1])
+        if line.futility is not None:
+            meaning = (
+                f"There is no real effect, and {formats.share(exact.gave_up.sum(), 0)} of tests "
+                "give up early. That saves time, and can only lower the false alarms."
+            )
     return Scene([chart], meaning, headlines, lambda: _hood(settings, line, drift))
 
 
@@ -122,8 +138,11 @@ def _with_effect(settings: Settings, line: stats.Boundary, exact: stats.Characte
 
 
 def _hood(settings: Settings, line: stats.Boundary, drift: float) -> Hood:
-    stops = stats.first_stop(_walks(settings.seed).paths(line.information, drift, CHECKED), line.z)
+    stops = stops_under(line, _walks(settings.seed).paths(line.information, drift, CHECKED))
     check = formats.simulated(stats.Rate.of(stops.won if drift else stops.crossed))
+    code = settings.code(settings.rule, settings.looks)
+    if line.futility is not None:
+        code = f"stats.with_futility({code}, drift={settings.mde_drift:.6f})"
     return Hood(
         rf"""
         At information $t$, $z = \delta\sqrt t + W(t)/\sqrt t$, where $W$ is a random walk and the
@@ -134,7 +153,7 @@ def _hood(settings: Settings, line: stats.Boundary, drift: float) -> Hood:
         {check} for the {"power" if drift else "false alarms"}.
         """,
         f"""
-        line = {settings.code(settings.rule, settings.looks)}
+        line = {code}
         print(result := stats.operating_characteristics(line, drift={drift:.6f}))
         print(f"{{result.expected_information:.0%}}")
         """,

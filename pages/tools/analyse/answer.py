@@ -1,4 +1,4 @@
-"""The checks, then the answer, then what can be handed on."""
+"""The readout on the page: the decision, the scorecard, and what lies under the hood."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,13 +7,19 @@ import streamlit as st
 
 import stats
 from pages.parts import browser, python_code, show
+from pages.parts.chart import Chart
 
-from . import charts, report, spreadsheet, verdicts
+from . import charts, planned, report, spreadsheet, verdicts
+from .ending import Ending
+from .frame import Frame
+from .report import Readout
 
 
 def from_summaries(
+    frame: Frame,
     metrics: Mapping[str, stats.Measured],
     options: stats.Options,
+    end: Ending,
     account: Sequence[str],
     **known: Any,
 ) -> None:
@@ -28,57 +34,60 @@ def from_summaries(
         f"options = {python_code.literal(options)}",
         f"analysis = stats.analyse_summaries(metrics, options{more})",
     )
-    draw(analysis, account)
-    hand_on(analysis, account, code)
+    result = read_out(analysis, end, account, code)
+    draw(frame, result)
+    show.aside(" ".join(account))
+    hand_on(result)
 
 
-def draw(analysis: stats.Analysis, account: Sequence[str] = (), *, pictures: bool = True) -> None:
-    _checks(analysis, account)
-    st.subheader("Answer", anchor=False)
-    for finding in analysis.findings:
-        kind = "failed" if finding.outcome == "no verdict" else ""
-        show.say(verdicts.sentence(finding), kind, verdicts.lead(finding))
+def read_out(
+    analysis: stats.Analysis,
+    end: Ending,
+    account: Sequence[str],
+    code: str,
+    columns: Sequence[str] = (),
+) -> Readout:
+    plan = planned.current()
+    if plan and end.look:
+        planned.record(*end.look, analysis)
+    departures = planned.departures(analysis, columns)
+    return Readout(analysis, account, code, end.stage, end.time_left, departures, plan)
+
+
+def draw(frame: Frame, result: Readout) -> None:
+    analysis, frame.is_answered = result.analysis, True
+    with frame.decision:
+        st.html(result.decision())
     with st.expander("The figures, which cannot be trusted") if analysis.failed else st.container():
-        primary = [each for each in analysis.findings if each.metric == analysis.findings[0].metric]
-        if pictures and (chart := charts.intervals(primary)):
+        st.html(result.scorecard())
+        if chart := result.path():
             show.chart(chart)
-        if pictures and (look := primary[0].interim) and look.boundary:
-            show.chart(charts.this_look(look, look.boundary))
+    statuses = [check.status for check in analysis.checks]
+    tally = ", ".join(
+        f"{statuses.count(each)} {each}" for each in verdicts.STATUS if each in statuses
+    )
+    with st.expander(f"All checks: {tally}"):
+        show.table("Checks", ["Check", "Result", "Why"], verdicts.check_rows(analysis))
+
+
+def hand_on(result: Readout, more_charts: Sequence[Chart] = ()) -> None:
+    analysis = result.analysis
+    with st.expander("Under the hood"):
+        for finding in analysis.findings:
+            show.say(verdicts.sentence(finding), "aside", verdicts.lead(finding))
+        primary = [each for each in analysis.findings if each.role == "primary"]
+        for chart in filter(None, [charts.intervals(primary), *more_charts]):
+            show.chart(chart)
         if rows := verdicts.result_rows(analysis):
             show.table("Results", verdicts.RESULT_HEADER, rows)
             show.aside(verdicts.interval_caption(analysis))
         for finding in analysis.findings:
             if reading := verdicts.bayesian(finding):
-                show.say(
-                    reading,
-                    "caution" if finding.posterior and finding.posterior.notes else "aside",
-                    "Bayesian reading.",
-                )
+                show.say(reading, "aside", "Bayesian reading.")
         for note in verdicts.notes(analysis):
             show.aside(note)
-
-
-def hand_on(analysis: stats.Analysis, account: Sequence[str], code: str) -> None:
+        st.code(result.code, wrap_lines=True)
     with st.container(horizontal=True):
-        browser.download(
-            "Report (HTML)", lambda: report.html(analysis, account, code), "report.html"
-        )
+        browser.download("Report (HTML)", lambda: report.html(result), "report.html")
         browser.download("Results (CSV)", lambda: spreadsheet.results_csv(analysis), "results.csv")
-        browser.download("Python", lambda: code, "analysis.py")
-    st.expander("The Python that reproduces this").code(code, wrap_lines=True)
-
-
-def _checks(analysis: stats.Analysis, account: Sequence[str]) -> None:
-    st.subheader("Checks", anchor=False)
-    for line in account:
-        show.aside(line)
-    for status in ("failed", "caution"):
-        for check in analysis.checks:
-            if check.status == status:
-                show.say(verdicts.check_text(check), status, f"{check.name}: {status}.")
-    statuses = [check.status for check in analysis.checks]
-    tally = ", ".join(
-        f"{statuses.count(status)} {status}" for status in verdicts.STATUS if status in statuses
-    )
-    with st.expander(f"All checks: {tally}"):
-        show.table("Checks", ["Check", "Result", "Why"], verdicts.check_rows(analysis))
+        browser.download("Python", lambda: result.code, "analysis.py")

@@ -8,7 +8,7 @@ import stats
 from pages.parts import formats, markup, paths, plots
 from pages.parts.axis import PERCENT, POINTS, Axis
 from pages.parts.chart import Chart
-from pages.parts.colours import ADJUSTED, PLAIN, PLANNED
+from pages.parts.colours import ADJUSTED, INK, PLAIN, PLANNED
 from pages.parts.plots import Row
 
 from . import verdicts
@@ -43,15 +43,35 @@ def _z_chart(alt: str, x: Axis, z: Sequence[float]) -> Chart:
     return Chart(alt, x, Axis("z", -edge, edge), HEIGHT)
 
 
-def this_look(look: stats.Interim, line: stats.Boundary) -> Chart:
-    x = Axis("Share of the full test", 0, max(1, line.information[-1]), PERCENT)
-    chart = _z_chart("This look's z against the line.", x, [look.z])
-    paths.draw_line(chart, line.information, line.z, PLANNED, tip="The line at each look so far")
-    now, z = line.information[-1], float(np.clip(look.z, chart.y.low, chart.y.high))
-    chart.dots(now, z, PLAIN, size=160, tip=f"z = {look.z:.3f}")
-    align, dx = ("right", -12) if now > 0.3 else ("left", 12)
-    chart.label(now, z, "This look", PLAIN, align=align, dx=dx)
-    chart.describe(f"z is {look.z:.2f}, and the line {look.line:.2f}.")
+def path(analysis: stats.Analysis) -> Chart | None:
+    """The primary metric's evidence at each known look, against the lines. Up is better."""
+    looks = [
+        (each, each.interim)
+        for each in analysis.findings
+        if each.role == "primary" and each.interim
+    ]
+    if not looks or not (so_far := looks[0][1].boundary):
+        return None
+    line = looks[0][1].plan or so_far
+    x = Axis("Share of the full test", 0, max(1, so_far.information[-1]), PERCENT)
+    edge = max(5.0, min(max(abs(look.z) for _, look in looks), 40) + 1)
+    y = Axis("Evidence: up is better", -edge, edge, ticks=((0, ""),))
+    chart = Chart("The evidence at each look, against the planned lines.", x, y, HEIGHT, margin=86)
+    paths.draw_line(chart, line.information, line.z, PLANNED, tip="The line")
+    end = min(line.z[-1], edge)
+    chart.name_lines([(end, "Better", PLANNED), (-end, "Worse", PLANNED)])
+    if line.futility is not None and len(line.futility):
+        paths.draw_futility(chart, line)
+    for finding, look in looks:
+        assert look.boundary
+        z = (look.path if finding.higher_is_better else -look.path).clip(-edge, edge)
+        at, z = look.boundary.information[np.isfinite(z)], z[np.isfinite(z)]
+        chart.line(at, z, PLAIN)
+        chart.dots(at, z, PLAIN, size=110 if len(at) < 20 else 20)
+        align, dx = ("right", -12) if at[-1] > 0.3 else ("left", 12)
+        name = f"{markup.shorten(finding.arm, 20)}, now"
+        chart.label(at[-1], z[-1], name, INK, align=align, dx=dx, dy=-10)
+    chart.describe(f"The test is {so_far.information[-1]:.0%} of the way through.")
     return chart
 
 

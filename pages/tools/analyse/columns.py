@@ -11,8 +11,9 @@ from data import cells
 from data.tables.values import FILLED
 from pages.parts import show
 from pages.parts.terms import define
+from pages.tools.plan.saved import SavedPlan
 
-from . import fields, visitor
+from . import fields, guards, planned, visitor
 
 NO_ARMS = "(no arms: what would CUPED give me?)"
 MOST_LABELS = 1000
@@ -20,19 +21,21 @@ MOST_LABELS = 1000
 
 def choose_roles(profile: data.Profile, scope: str) -> tuple[data.Roles | None, fields.Container]:
     """A row of pickers, and a row of buttons that open more. None until all are filled in."""
-    names = profile.names
+    names, plan = profile.names, planned.current() or SavedPlan()
     likely = visitor.current().remember("suggestion", None, lambda: data.suggest(profile))
     places = iter(st.columns([1, 1, 1.4, 1, 1], gap="xsmall"))
     with next(places):
         arm = fields.select("Arm column", f"arm:{scope}", [*names, NO_ARMS], likely.arm)
     with next(places):
-        primary = fields.select("Primary metric", f"metric:{scope}", names, likely.metric)
+        usual = planned.column_called(plan.metric, names) or likely.metric
+        primary = fields.select("Primary metric", f"metric:{scope}", names, usual)
         metrics = [_metric(profile, primary, scope)] if primary else []
     with next(places):
         covariates = fields.several(
             "Covariates: what came before?",
             f"covariates:{scope}",
             names,
+            _columns_called([plan.covariate], names),
             help=define("covariate", "CUPED"),
             placeholder="None",
         )
@@ -49,7 +52,7 @@ def choose_roles(profile: data.Profile, scope: str) -> tuple[data.Roles | None, 
             column = fields.optional("Keep only the rows where", f"filter:{scope}", names)
             key = f"keep:{scope}:{column}"
             value = column and value_of(profile.table, column, "has the value", key)
-        with st.popover("More metrics and ratios"):
+        with st.popover("More metrics and guardrails"):
             metrics = _more_metrics(profile, metrics, scope)
             label = "Covariates whose numbers are categories"
             categories = tuple(fields.several(label, f"categories:{scope}", names))
@@ -68,6 +71,10 @@ def choose_roles(profile: data.Profile, scope: str) -> tuple[data.Roles | None, 
     return None, buttons
 
 
+def _columns_called(wanted: Sequence[str], names: Sequence[str]) -> list[str]:
+    return [column for each in wanted if (column := planned.column_called(each, names))]
+
+
 def _metric(profile: data.Profile, column: str, scope: str) -> data.Metric | None:
     """A column of text becomes a metric by naming the value to count."""
     if profile.kind(column) == "number":
@@ -83,7 +90,8 @@ def _more_metrics(
     profile: data.Profile, primary: list[data.Metric | None], scope: str
 ) -> list[data.Metric | None]:
     names = profile.names
-    others = fields.several("Other metrics", f"others:{scope}", names)
+    usual = _columns_called([each.name for each in guards.planned_guards()], names)
+    others = fields.several("Other metrics, and guardrails", f"others:{scope}", names, usual)
     metrics = [_metric(profile, name, f"{scope}:other") for name in others]
     help = define("ratio metric")
     per = fields.optional("Divide the primary metric by", f"per:{scope}", names, help=help)

@@ -1,17 +1,20 @@
 """Ask whether this is the test's planned end, before any answer is shown."""
 
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 import streamlit as st
 
 import data
 import stats
-from pages.parts import show
+from pages.parts import formats, show
 from pages.parts.plan_names import PLANS
 from pages.parts.terms import define
+from pages.tools.plan.saved import SavedPlan
 
-from . import fields
+from . import fields, planned, schedule
 
 ONLY_LOOK = "Yes, and this is the only look"
 AFTER_LOOKS = "Yes, after earlier looks"
@@ -21,17 +24,41 @@ UNPLANNED = "No, and there is no plan"
 
 @dataclass(frozen=True)
 class Ending:
-    """`looks` is None for a test that is read once, at its end."""
+    """`looks` is None for a test that is read once, at its end. `stage` says so in words.
+
+    With a plan, `look` has this look's number and users, and `rows` the running totals that count.
+    """
 
     looks: stats.Planned | stats.Unplanned | None
+    stage: str
+    time_left: str = ""
+    look: tuple[int, float] | None = None
+    rows: list[int] | None = None
+
+    def looks_for(self, options: stats.Options) -> stats.Planned | stats.Unplanned | None:
+        """A plan's only look is the usual test, unless guardrails were watched on the way."""
+        is_only_look = (
+            self.look
+            and isinstance(self.looks, stats.Planned)
+            and self.looks.ended
+            and self.looks.scheduled == 1
+        )
+        return None if is_only_look and not options.guardrails else self.looks
 
 
 def answer_with(answer: str | None) -> None:
     fields.put("ending", answer)
 
 
-def ask(totals: data.Looks | None = None) -> Ending | None:
+def ask(
+    users: float = 0,
+    dates: tuple[date, date] | None = None,
+    totals: data.Looks | None = None,
+    scope: str = "",
+) -> Ending | None:
     """None until there is an answer. Running `totals` already hold their earlier looks."""
+    if plan := planned.current():
+        return _totals_by_plan(plan, totals) if totals else _by_plan(plan, users, dates, scope)
     answers = [ONLY_LOOK, AFTER_LOOKS, PLANNED, UNPLANNED]
     answer = fields.choice(
         "Is this the planned end of the test?",
@@ -49,7 +76,7 @@ def ask(totals: data.Looks | None = None) -> Ending | None:
         )
         return None
     if answer == ONLY_LOOK:
-        return Ending(None)
+        return Ending(None, "This is the test's only look.")
     if answer == UNPLANNED:
         mde = fields.number(
             "Your MDE, in the primary metric's units (one point of a rate is 0.01)",
@@ -60,8 +87,44 @@ def ask(totals: data.Looks | None = None) -> Ending | None:
         )
         if mde is None:
             show.say("Give the smallest effect that is worth finding.", "caution")
-        return None if mde is None else Ending(stats.Unplanned(mde))
+        return None if mde is None else Ending(stats.Unplanned(mde), "The test has no planned end.")
     return _planned(ended=answer == AFTER_LOOKS, totals=totals)
+
+
+def _by_plan(plan: SavedPlan, users: float, dates: tuple[date, date] | None, scope: str) -> Ending:
+    passed = schedule.progress(plan, users, dates, date.today())
+    likely = schedule.likely_stage(plan, passed, users, keeps_looks=fields.link().was_shared)
+    stages = {stage.name(plan): stage for stage in schedule.stages(plan)}
+    # It is about these data alone, so it is never saved for the next.
+    chosen = st.selectbox(
+        "Which look is this?",
+        list(stages),
+        list(stages.values()).index(likely),
+        help="Each look counts once. If you have read this one already, choose the line after it.",
+        **fields.kept(f"stage{scope}:{likely}"),
+    )
+    stage = stages[chosen]
+    looks = schedule.as_planned(
+        plan, stage, users, passed if stage == likely else None, planned.looks_made()
+    )
+    return Ending(looks, f"{chosen}.", _time_left(plan, looks), (stage.look, users))
+
+
+def _totals_by_plan(plan: SavedPlan, totals: data.Looks) -> Ending:
+    passed = [schedule.progress(plan, users, None, date.min) for users in totals.users.sum(axis=0)]
+    if totals.likely_last_day and plan.days:
+        passed = [day / plan.days for day in totals.days(totals.likely_last_day)]
+    rows, stage = schedule.rows_at_looks(plan, passed)
+    looks = schedule.as_planned(plan, stage, 1, None)
+    looks = replace(looks, earlier=(), elapsed=tuple(float(passed[row]) for row in rows))
+    return Ending(
+        looks, f"The latest row is: {stage.name(plan)}.", _time_left(plan, looks), rows=rows
+    )
+
+
+def _time_left(plan: SavedPlan, looks: stats.Planned) -> str:
+    weeks = math.ceil(round((1 - looks.elapsed[-1]) * plan.days / 7, 1))
+    return f"The plan has {formats.plural(weeks, 'week')} left, at most." if weeks > 0 else ""
 
 
 def _planned(*, ended: bool, totals: data.Looks | None) -> Ending | None:
@@ -93,7 +156,8 @@ def _planned(*, ended: bool, totals: data.Looks | None) -> Ending | None:
             "converting, so their number alone makes the test look further on than it is."
         )
     else:
-        return Ending(stats.Planned(users, earlier, ended, plan, scheduled, elapsed))
+        looks = stats.Planned(users, earlier, ended, plan, scheduled, elapsed)
+        return Ending(looks, f"The test was planned for {users:,} users.")
     show.say(prompt, "caution")
     return None
 

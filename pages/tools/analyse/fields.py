@@ -1,10 +1,12 @@
 """Analyse's controls. They last for the visit, and enter the link only if the visitor asks."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
@@ -12,7 +14,7 @@ import data
 from pages.parts import settings, show, visit
 
 Result = TypeVar("Result")
-SHARE, SOURCE, TYPED = "share", "source", "Typed numbers"
+SHARE, KEEP, SOURCE, TYPED = "share", "keep", "source", "Typed numbers"
 NONE = "(none)"
 Container = AbstractContextManager[Any]
 
@@ -25,23 +27,57 @@ class Link:
     already_read: set[str] = field(default_factory=set)
     query: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def was_shared(self) -> bool:
+        return SHARE in self.arrived or KEEP in self.arrived
 
-def open_link() -> Link:
+    @property
+    def whole_query(self) -> dict[str, str]:
+        """Saved choices wait in the link until a file is there to use them."""
+        drawn = set(map(_name_in_link, self.already_read))
+        waiting = {
+            name: text
+            for name, text in self.arrived.items()
+            if ":file" in name and name not in drawn
+        }
+        return (waiting if KEEP in self.query else {}) | self.query
+
+
+def open_link() -> None:
     """Called at the start of each run."""
     if visit.just_arrived():
         st.session_state["analyse link"] = Link(visit.link_query())
-    link: Link = st.session_state["analyse link"]
-    link.query = {}
-    return link
+    link().query = {}
+
+
+def link() -> Link:
+    found: Link = st.session_state["analyse link"]
+    return found
+
+
+def is_sharing() -> bool:
+    return SHARE in link().query or KEEP in link().query
+
+
+def start_afresh() -> None:
+    st.session_state["analyse round"] = st.session_state.get("analyse round", 0) + 1
 
 
 def kept(key: str) -> dict[str, Any]:
     """A widget's key, which no other page has, and a value that lasts for the visit."""
-    return {"key": f"analyse:{key}", "persist_state": "session"}
+    return {
+        "key": f"analyse{st.session_state.get('analyse round', '')}:{key}",
+        "persist_state": "session",
+    }
 
 
 def put(key: str, value: object) -> None:
     st.session_state[kept(key)["key"]] = value
+
+
+def _name_in_link(key: str) -> str:
+    """A saved choice is for whichever file comes next."""
+    return re.sub(r":file\d+", ":file", key, count=1)
 
 
 def _linked(
@@ -53,26 +89,38 @@ def _linked(
     always: bool = False,
 ) -> Result:
     """Draw a widget. It is read from the link, and written to it, only while the visitor shares."""
-    link: Link = st.session_state["analyse link"]
-    if key not in link.already_read and (
-        link.arrived.get(SHARE) == "true" or (always and link.arrived)
-    ):
+    now, name = link(), _name_in_link(key)
+    if key not in now.already_read and (now.was_shared or (always and now.arrived)):
         value = default
         with suppress(KeyError, ValueError):
-            value = parse(link.arrived[key])
+            value = parse(now.arrived[name])
         put(key, value)
-    link.already_read.add(key)
+    now.already_read.add(key)
     value = draw(**kept(key))
-    if (always or SHARE in link.query) and value not in (default, None):
-        link.query[key] = _as_text(value)
+    if (always or is_sharing()) and value not in (default, None):
+        now.query[name] = _as_text(value)
     return value
+
+
+def answers_kept(scope: str) -> dict[str, str]:
+    """The visitor's answers to a table's questions, which a saved link holds too."""
+    saved = {}
+    if KEEP in link().arrived:
+        saved = dict(
+            parse_qsl(link().arrived.get(_name_in_link(scope), ""), keep_blank_values=True)
+        )
+    answers: dict[str, str] = st.session_state.setdefault(kept(f"answers:{scope}")["key"], saved)
+    link().already_read.add(scope)
+    if answers and KEEP in link().query:
+        link().query[_name_in_link(scope)] = urlencode(answers)
+    return answers
 
 
 def _as_text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list):
-        return "".join(value[:1])
+        return "\n".join(value)
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
@@ -89,16 +137,23 @@ def route(names: Sequence[str]) -> str:
 
 
 def share_switch() -> None:
-    switch = partial(st.toggle, "Put these numbers in the link")
-    _linked(SHARE, False, "true".__eq__, switch, always=True)
+    _linked(SHARE, False, bool, partial(st.toggle, "Put these numbers in the link"), always=True)
+    if SHARE in link().query and link().arrived.get(SHARE) != "true":
+        link().query[SHARE] = "numbers"  # In a released link, "true" also stands for the example.
+
+
+def keep_switch() -> None:
+    label = "Keep my choice of columns, and each look's users and z, in the link"
+    help = "Bookmark the link after each look. Next time, open it and drop in the new export."
+    _linked(KEEP, False, bool, partial(st.toggle, label, help=help, wrap=True), always=True)
 
 
 def switch(label: str, key: str, **more: Any) -> bool:
     return _linked(key, False, "true".__eq__, partial(st.toggle, label, wrap=True, **more))
 
 
-def text(label: str, key: str, **more: Any) -> str:
-    return _linked(key, "", str, partial(st.text_input, label, **more)) or ""
+def text(label: str, key: str, default: str = "", **more: Any) -> str:
+    return _linked(key, default, str, partial(st.text_input, label, default, **more)) or ""
 
 
 def number(
@@ -106,7 +161,7 @@ def number(
 ) -> Any:
     """It is whole if `low` is an int, and None while it is empty."""
     usual = "" if default is None else _as_text(default)
-    typed = _linked(key, usual, str, partial(st.text_input, label, usual, **more))
+    typed = text(label, key, usual, **more)
     try:
         return settings.Number(label, key, low, high).read(typed) if typed else None
     except data.DataError as error:
@@ -133,7 +188,13 @@ def several(
     label: str, key: str, options: Sequence[str], default: Sequence[str] = (), **more: Any
 ) -> list[str]:
     menu = partial(st.multiselect, label, options, list(default), select_all=False, **more)
-    return _linked(key, list(default), lambda text: [_one_of(options)(text)], menu)
+
+    def parse(text: str) -> list[str]:
+        return [
+            each for each in text.split("\n") if each in options or more.get("accept_new_options")
+        ]
+
+    return _linked(key, list(default), parse, menu)
 
 
 def choice(
@@ -143,3 +204,9 @@ def choice(
     usual = None if default is None else labels[default]
     chosen = _linked(key, usual, _one_of(labels), partial(st.radio, label, labels, default, **more))
     return None if chosen is None else options[chosen]
+
+
+def as_code(name: str) -> str:
+    """A label is Markdown, and only a code span keeps a name as it was typed."""
+    plain = " ".join(name.replace("`", "'").split())
+    return f"`{plain[:30]}`"

@@ -11,43 +11,70 @@ from pages.parts import audit_view, learners, python_code, show
 from pages.parts.terms import define
 from stats.analysis.rows import MOST_AUDITED
 
-from . import answer, ending, fields, no_arms, reading, settings, upload, visitor
+from . import answer, ending, fields, guards, no_arms, reading, settings, upload, visitor
+from .frame import Frame
 
 Result = TypeVar("Result")
 CAPS = {"No cap": None, "P99.9": 0.999, "P99": 0.99, "P95": 0.95}
 
 
-def draw() -> None:
+def draw(frame: Frame) -> None:
     table = upload.table_in_use(example=True)
     if table is None:
         return
     upload.offer_earlier_choices()
-    me = visitor.current()
     with st.container(border=True, key="reading"):
         read = reading.draw()
     if read is None:
         return
-    roles, answers, prepared, scope = read.roles, read.answers, read.prepared, me.scope
-    if roles.arm is None:
-        no_arms.draw(prepared)
+    if read.roles.arm is None:
+        no_arms.draw(read.prepared)
         return
-    sample = stats.Sample(**prepared.arrays)
+    sample = stats.Sample(**read.prepared.arrays)
     if len(sample.arms) < 2:
         show.say(
-            f"Column “{roles.arm}” has only one arm, so there is nothing to compare.", "failed"
+            f"Column “{read.roles.arm}” has only one arm, so there is nothing to compare.", "failed"
         )
         return
-    options = settings.choose_arms(sample.arms, scope, "A" if me.is_example else None)
+    with frame.set_up():
+        chosen = _set_up(read, sample)
+    if chosen:
+        _answer(frame, read, sample, *chosen)
+
+
+def _set_up(
+    read: reading.Reading, sample: stats.Sample
+) -> tuple[stats.Options, bool, ending.Ending] | None:
+    """The options, whether to fit a model, and which look this is."""
+    me = visitor.current()
+    options = settings.choose_arms(sample.arms, me.scope, "A" if me.is_example else None)
     if options is None:
-        return
-    options, model = _options(options, sample, f":{scope}")
+        return None
+    (primary, *others), scope = sample.metrics, f":{me.scope}"
+    options = settings.choose(
+        options, sample.arms, primary, scope, covariates=bool(sample.covariates)
+    )
+    if (options := guards.choose(options, others, scope)) is None:
+        return None
+    options, model = _rare_options(options, sample, scope)
     me.choices = reading.choices(read, options)
-    if (end := ending.ask()) is None:
-        return
-    options = replace(options, looks=end.looks)
+    users = len(sample.arm) if sample.users is None else float(sample.users.sum())
+    end = ending.ask(users, read.prepared.dates, scope=scope)
+    return (replace(options, looks=end.looks_for(options)), model, end) if end else None
+
+
+def _answer(
+    frame: Frame,
+    read: reading.Reading,
+    sample: stats.Sample,
+    options: stats.Options,
+    model: bool,
+    end: ending.Ending,
+) -> None:
+    me = visitor.current()
 
     def run(job: str, work: Callable[[stats.Sample, stats.Options], Result]) -> Result:
-        given = roles, answers, options, model
+        given = read.roles, read.answers, options, model
         return me.remember(job, given, lambda: _with_any_model(work, sample, options, model))
 
     try:
@@ -55,16 +82,18 @@ def draw() -> None:
     except stats.StatsError as error:
         show.say(str(error), "failed")
         return
-    answer.draw(analysis)
     code = python_code.script(
         *reading_code(),
         *(["from sklearn.ensemble import HistGradientBoostingRegressor"] if model else []),
-        f"roles = {python_code.literal(roles)}",
-        f"prepared = data.prepare(table, roles, answers={answers!r})",
+        f"roles = {python_code.literal(read.roles)}",
+        f"prepared = data.prepare(table, roles, answers={read.answers!r})",
         f"options = {python_code.literal(analysis.options)}",
         "analysis = stats.analyse(stats.Sample(**prepared.arrays), options)",
     )
-    answer.hand_on(analysis, [f"From {', '.join(me.names)}.", *read.lines], code)
+    account = [f"From {', '.join(me.names)}.", *read.lines]
+    result = answer.read_out(analysis, end, account, code, me.profile.names)
+    answer.draw(frame, result)
+    answer.hand_on(result)
     if sample.users is None:
         _audit(lambda: run("audit", stats.audit), options.alpha)
 
@@ -97,18 +126,12 @@ def reading_code() -> list[str]:
     ]
 
 
-def _options(
+def _rare_options(
     options: stats.Options, sample: stats.Sample, scope: str
 ) -> tuple[stats.Options, bool]:
     """Also whether to fit a model."""
-    left, right = st.columns(2)
-    with left:
-        options = settings.planned_split(options, sample.arms, scope)
-    if sample.covariates:
-        with right:
-            options = settings.choose_adjustment(options, scope)
-    with st.expander("Direction, α, a prior, a cap and MLRATE"):
-        options = settings.error_rates(options, list(sample.metrics), scope)
+    with st.expander("α, a prior, a cap and MLRATE"):
+        options = settings.error_rates(options, scope)
         cap = fields.choice(
             "Cap on amounts",
             f"cap{scope}",

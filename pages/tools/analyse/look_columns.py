@@ -7,7 +7,7 @@ import data
 from data.tables import totals_by_look
 from pages.parts import show
 
-from . import columns, fields, settings, visitor
+from . import columns, fields, visitor
 
 KINDS = {
     "Conversions": ["conversions"],
@@ -86,7 +86,7 @@ def _series(table: pd.DataFrame, keys: list[str], scope: str) -> dict[str, str]:
     series: dict[str, str] = {}
     for key, place in zip(keys, st.columns(len(keys)) if keys else [], strict=True):
         with place:
-            rows, label = totals_by_look.rows_of(table, series), f"Value of {settings.as_code(key)}"
+            rows, label = totals_by_look.rows_of(table, series), f"Value of {fields.as_code(key)}"
             value = columns.value_of(rows, key, label, f"value:{scope}:{key}:{series}", first=True)
         series[key] = value or ""
     return series

@@ -1,5 +1,8 @@
 """A file with no test in it can still say what CUPED would give."""
 
+import math
+from typing import Any
+
 import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
@@ -9,6 +12,7 @@ import stats
 from pages.parts import formats, markup, plots, show
 from pages.parts.axis import PERCENT, Axis
 from pages.parts.colours import ADJUSTED
+from pages.tools.plan.step import STEP as PLAN
 
 TOGETHER = "All of them together"
 
@@ -17,6 +21,8 @@ def draw(prepared: data.Prepared) -> None:
     name, y = next(iter(prepared.arrays["metrics"].items()))
     covariates: dict[str, NDArray[np.float64]] = dict(prepared.arrays["covariates"])
     if not covariates or y.ndim > 1:
+        if y.ndim == 1 and np.isfinite(y).any():
+            st.html(_plan_link(prepared, name, y, 0))
         show.say(
             "Choose a metric from a later period, not a ratio, and covariates from an earlier one.",
             "caution",
@@ -43,6 +49,7 @@ def draw(prepared: data.Prepared) -> None:
         f"users would be as precise with {saved(cuts[best])} fewer. That holds only if the "
         "covariates come from before the metric's period."
     )
+    st.html(_plan_link(prepared, name, y, cuts[best]))
     rows = [(markup.shorten(each, 30), cut, ADJUSTED) for each, cut in cuts.items()]
     x = Axis("Variance cut", 0, 1, PERCENT)
     show.chart(plots.bars(rows, x, formats.share, height=80 + 46 * len(rows)))
@@ -57,6 +64,28 @@ def draw(prepared: data.Prepared) -> None:
     show.aside(
         "Where the two rhos differ, a few very large users decide the first, and the gain will "
         "vary from test to test."
+    )
+
+
+def _plan_link(prepared: data.Prepared, name: str, y: NDArray[np.float64], cut: float) -> str:
+    """Plan, with this file's baseline, SD, rho and traffic."""
+    known, is_rate = y[np.isfinite(y)], bool(np.isin(y[np.isfinite(y)], (0, 1)).all())
+    mean, sd = (float(f"{each:.5g}") for each in (known.mean(), known.std()))
+    figures: dict[str, Any] = (
+        {"rate": round(100 * mean, 5)} if is_rate else {"mean": mean, "sd": sd}
+    )
+    if prepared.dates:
+        weeks = ((prepared.dates[1] - prepared.dates[0]).days + 1) / 7
+        figures["weekly"] = max(round(len(known) / weeks), 1)
+    if covariates := list(prepared.arrays["covariates"]):
+        figures |= {
+            "rho": min(math.floor(100 * max(cut, 0) ** 0.5) / 100, 0.95),
+            "covariate": ", ".join(covariates),
+        }
+    return markup.link(
+        PLAN.link(is_rate=is_rate, metric=name, **figures),
+        "Plan a test with these figures",
+        "button",
     )
 
 

@@ -1,82 +1,104 @@
-"""A plan that arrives in the link from the Plan page."""
+"""The plan that arrived in the link: show it, and say where an analysis departs from it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
 import stats
-from pages.parts import show, visit
-from pages.parts.plan_names import ALPHAS, PLAN_NAMES, PLANS
-from pages.parts.settings import Choice, Number, from_link, setting, to_link
-from stats.sequential.timetable import Timetable
+from data.tables.names import words
+from pages.parts import formats, show, visit
+from pages.parts.settings import from_link, to_link
+from pages.tools.plan.saved import SavedPlan, Seen
 
-from . import ending, fields
+from . import fields
 
-KEY = "analyse plan"
-
-
-@dataclass(frozen=True)
-class Plan:
-    """A link with no users has no plan."""
-
-    users: int = setting(0, Number("", "plan_users", 1, 10**12))
-    looks: int = setting(0, Number("", "plan_looks", 1, 100))
-    days: int = setting(0, Number("", "plan_days", 1, 10_000))
-    alpha: float = setting(
-        0.0, Choice("", "plan_alpha", {f"{each:g}": each for each in ALPHAS.values()})
-    )
-    share: float = setting(0.0, Number("", "plan_share", 0.1, 99.9))
-    line: stats.Plan = setting(
-        "peeking", Choice("", "plan_line", {plan: plan for plan in PLANS.values()})
-    )
-
-    @property
-    def is_whole(self) -> bool:
-        return all((self.users, self.looks, self.alpha, self.share, self.line != "peeking"))
+KEY, SEEN_NOW = "analyse plan", "analyse looks made"
 
 
-def link(timetable: Timetable) -> dict[str, str]:
-    design = timetable.design
-    plan = Plan(
-        timetable.users,
-        design.looks,
-        7 * timetable.weeks,
-        design.alpha,
-        100 * design.share_b,
-        design.plan,
-    )
-    return to_link(plan, Plan())
+def current() -> SavedPlan | None:
+    plan: SavedPlan | None = st.session_state.get(KEY)
+    return plan
 
 
-def share_in_b() -> float:
-    return st.session_state.get(KEY, Plan()).share or 50
+def adopt() -> None:
+    """Another plan is another test, so every control starts afresh."""
+    arriving = from_link(SavedPlan(), visit.link_query() if visit.just_arrived() else {})
+    plan = current()
+    if arriving.is_whole and (plan is None or replace(plan, seen=arriving.seen) != arriving):
+        st.session_state[KEY], st.session_state[SEEN_NOW] = arriving, {}
+        fields.start_afresh()
 
 
-def level() -> str:
-    alpha = st.session_state.get(KEY, Plan()).alpha or 0.05
-    return next(name for name, value in ALPHAS.items() if value == alpha)
+def banner(*, offer_to_keep: bool) -> None:
+    if (plan := current()) is None:
+        return
+    show.say(plan.words, "aside", f"Your plan: {plan.name}." if plan.name else "Your plan:")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if offer_to_keep:
+            fields.keep_switch()
+        st.button(
+            "Go on without the plan", on_click=st.session_state.pop, args=[KEY], type="tertiary"
+        )
 
 
-def adopt() -> dict[str, str]:
-    """Fill in the controls once, and say so. Returns the plan's part of the link."""
-    arriving = from_link(Plan(), visit.link_query() if visit.just_arrived() else {})
-    level = {value: name for name, value in ALPHAS.items()}
-    if arriving.is_whole and arriving != st.session_state.get(KEY):
-        st.session_state[KEY] = arriving
-        for key, value in {
-            "planned_users": str(arriving.users),
-            "planned_days": str(arriving.days or ""),
-            "scheduled": str(arriving.looks),
-            "line": PLAN_NAMES[arriving.line],
-            "ending": ending.PLANNED,
-        }.items():
-            fields.put(key, value)
-    if (plan := st.session_state.get(KEY)) is None:
+def link() -> dict[str, str]:
+    """The plan's part of the link. It has this visit's looks only if the visitor asked."""
+    if (plan := current()) is None:
         return {}
-    show.say(
-        f"{plan.users:,} users, {plan.share:g}% of them in B; {plan.looks} equal look(s); "
-        f"{PLAN_NAMES[plan.line]}; α = {level[plan.alpha]}.",
-        "aside",
-        "Your plan:",
-    )
-    return to_link(plan, Plan())
+    return to_link(replace(plan, seen=looks_made()) if fields.is_sharing() else plan, SavedPlan())
+
+
+def looks_made() -> tuple[Seen, ...]:
+    """Those in the link, then those of this visit."""
+    plan, now = current() or SavedPlan(), st.session_state.get(SEEN_NOW, {})
+    in_the_link = {each.look for each in plan.seen}
+    return (*plan.seen, *(each for look in sorted(set(now) - in_the_link) for each in now[look]))
+
+
+def record(look: int, users: float, analysis: stats.Analysis) -> None:
+    """A later look with no more users than this one was only a slip of the hand."""
+    planned, made = analysis.options.looks, st.session_state[SEEN_NOW]
+    for other in [other for other in made if other == look or made[other][0].users == users]:
+        del made[other]
+    if not isinstance(planned, stats.Planned) or planned.between_looks or analysis.failed:
+        return
+    now = Seen(look, int(users), round(planned.elapsed[-1], 6))
+    rows = [
+        replace(now, arm=each.arm, z=round(each.interim.z, 6))
+        if each.role == "primary"
+        else replace(now, arm=each.arm, safe=each.metric)
+        for each in analysis.findings
+        if each.interim and (each.role == "primary" or each.outcome == "safe")
+    ]
+    if rows:
+        made[look] = rows
+
+
+def column_called(name: str, columns: Sequence[str]) -> str | None:
+    return next((each for each in columns if name and words(each) == words(name)), None)
+
+
+def departures(analysis: stats.Analysis, columns: Sequence[str] = ()) -> list[str]:
+    """`columns` are those of the visitor's file."""
+    if (plan := current()) is None:
+        return []
+    options, primary = analysis.options, analysis.findings[0]
+    split = options.split
+    in_b = 100 * (1 - 1 / (len(analysis.decisions) + 1))
+    if isinstance(split, dict):
+        in_b = 100 * (1 - split[options.control] / sum(split.values()))
+    named = column_called(plan.metric, columns)
+    is_adjusted, is_full = primary.adjustment != "Plain", bool(plan.metric)
+    found = {
+        f"α is {formats.share(options.alpha, 0)}": options.alpha != plan.alpha,
+        "the direction is the other way": is_full and primary.higher_is_better == plan.lower,
+        f"the primary metric is not {named}": named and not primary.metric.startswith(named),
+        "the split is another": split is None or abs(in_b - plan.share) > 0.5,
+        f"it has {formats.plural(len(analysis.decisions), 'treatment')}": len(analysis.decisions)
+        != plan.treatments,
+        "it has no covariate": plan.covariate and primary.decisive and not is_adjusted,
+        "it adjusts for a covariate": is_full and is_adjusted and not plan.covariate,
+        "the metric is capped": options.cap is not None,
+    }
+    return [departure for departure, is_so in found.items() if is_so]

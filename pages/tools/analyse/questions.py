@@ -25,7 +25,7 @@ def interview(
 
     Other controls have `given` some answers. A question moves into `answered` once it has one.
     """
-    own: dict[str, str] = st.session_state.setdefault(f"_answers:{scope}", {})
+    own = fields.answers_kept(scope)
     answers = {**own, **(given or {})}
 
     def run() -> tuple[data.Interview, Result | None, str]:

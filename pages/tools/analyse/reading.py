@@ -81,6 +81,7 @@ def choices(reading: Reading, options: stats.Options) -> list[str]:
         f"lower is better for {', '.join(options.lower_is_better)}": options.lower_is_better,
         f"α = {formats.share(options.alpha, 0)}": options.alpha != 0.05,
         f"a prior SD of {100 * options.prior_sd:g}%": np.isfinite(options.prior_sd),
+        f"guardrails {', '.join(options.guardrails)}": options.guardrails,
         f"split {split}": options.split != "equal",
         f"a cap at P{100 * (options.cap or 0):g}": options.cap,
         "the plain analysis decides": not options.adjust,

@@ -1,4 +1,4 @@
-"""The arms and the options that every route shares."""
+"""The arms and the options that every route shares. A plan gives their defaults."""
 
 import math
 from collections.abc import Sequence
@@ -11,8 +11,11 @@ import stats
 from pages.parts import show
 from pages.parts.plan_names import ALPHAS
 from pages.parts.terms import define
+from pages.tools.plan.saved import DIRECTIONS, SavedPlan
 
-from . import fields, planned
+from . import fields, guards, planned
+
+NO_PLAN = SavedPlan(alpha=0.05)
 
 
 def choose_arms(
@@ -20,81 +23,84 @@ def choose_arms(
 ) -> stats.Options | None:
     left, right = st.columns(2)
     with left:
-        control = fields.select(
-            "Control",
-            f"control:{scope}:{hash(tuple(arms))}",
-            arms,
-            control or data.suggest_control(arms),
-            placeholder="Which arm is the control?",
-        )
+        usual = control or data.suggest_control(arms)
+        prompt = "Which arm is the control?"
+        control = fields.select("Control", f"control:{scope}", arms, usual, placeholder=prompt)
     if control is None:
         show.say("Choose the control: the arm that the others are compared with.", "caution")
         return None
-    others = [arm for arm in arms if arm != control]
     with right:
-        treatments = fields.several(
-            "Treatments", f"treatments:{scope}:{hash((control, *arms))}", others, others[:1]
-        )
-    return stats.Options(control, tuple(treatments)) if treatments else None
+        others, key = [arm for arm in arms if arm != control], f"treatments:{scope}"
+        treatments = fields.several("Treatments", key, others, placeholder="All the other arms")
+    return stats.Options(control, tuple(treatments))
 
 
-def planned_split(options: stats.Options, arms: Sequence[str], scope: str = "") -> stats.Options:
-    """Always in view, because a wrong plan here raises a false alarm or hides a true one."""
-    share = planned.share_in_b() if len(arms) == 2 else 50
-    scope += "" if share == 50 else f":{share}"
+def choose(
+    options: stats.Options, arms: Sequence[str], metric: str, scope: str, *, covariates: bool
+) -> stats.Options:
+    """What a wrong default would turn into a wrong verdict, so it is never in a fold of its own."""
+    plan = planned.current() or NO_PLAN
+    first, second, third = st.columns(3)
+    with first:
+        # A released link lists the metric under `lower`.
+        usual = int(plan.lower or "lower" in fields.link().arrived)
+        label = f"For {fields.as_code(metric)}"
+        lower = fields.choice(label, f"direction{scope}", DIRECTIONS, usual, horizontal=True)
+    with second:
+        options = _split(options, arms, plan, scope)
+    if covariates:
+        with third:
+            label, kinds = (
+                "Which analysis did you plan to decide by?",
+                {"CUPED": True, "Plain": False},
+            )
+            adjust = fields.choice(label, f"decide{scope}", kinds, horizontal=True)
+            options = replace(options, adjust=bool(adjust))
+    return replace(options, lower_is_better=(metric,) if lower else ())
+
+
+def _split(
+    options: stats.Options, arms: Sequence[str], plan: SavedPlan, scope: str
+) -> stats.Options:
+    equal = 100 / len(arms)
+    is_unequal = len(arms) == 2 and plan.treatments == 1 and plan.share not in (0, 50)
     kinds = {"Equal": "equal", "Unequal": "unequal", "Unknown": None}
-    kind = fields.choice(
-        "Planned split between the arms",
-        f"split{scope}",
-        kinds,
-        int(share != 50),
-        horizontal=True,
-        help=define("sample ratio"),
-    )
+    label, help = "Planned split between the arms", define("sample ratio")
+    scope += f":{plan.share}" if is_unequal else ""
+    kind = fields.choice(label, f"split{scope}", kinds, int(is_unequal), horizontal=True, help=help)
     if kind != "unequal":
         return replace(options, split="equal" if kind else None)
     split = {}
-    with st.container(horizontal=True):
-        for number, arm in enumerate(arms):
-            usual = (
-                100 / len(arms) if share == 50 else 100 - share if arm == options.control else share
-            )
-            key = f"share{scope}:{number}:{usual:g}"
-            label = f"Share of {as_code(arm)}, %"
-            split[arm] = fields.number(label, key, 0.001, 100.0, float(usual), width=200)
-    return replace(options, split={arm: share or 0 for arm, share in split.items()})
+    for number, arm in enumerate(arms):
+        usual = (
+            (100 - plan.share if arm == options.control else plan.share) if is_unequal else equal
+        )
+        # Next week's file may list its arms in another order.
+        key = f"share{scope}:{arm if scope.startswith(':file') else number}:{usual:g}"
+        split[arm] = (
+            fields.number(f"Share of {fields.as_code(arm)}, %", key, 0.001, 100.0, float(usual))
+            or 0
+        )
+    return replace(options, split=split)
 
 
-def error_rates(options: stats.Options, metrics: Sequence[str], scope: str = "") -> stats.Options:
-    """The direction, alpha and the prior, for a fold."""
-    lower = fields.several("Metrics where lower is better", f"lower{scope}", metrics)
+def error_rates(options: stats.Options, scope: str) -> stats.Options:
+    """Alpha and the prior, for a fold."""
+    usual = next(
+        name for name, alpha in ALPHAS.items() if alpha == (planned.current() or NO_PLAN).alpha
+    )
     left, right = st.columns(2)
     with left:
-        level = fields.select(
-            "α", f"level{scope}", list(ALPHAS), planned.level(), help=define("alpha")
-        )
+        level = fields.select("α", f"level{scope}", list(ALPHAS), usual, help=define("alpha"))
     with right:
         label = "Prior SD of the lift, % (empty is flat)"
         width = fields.number(label, f"prior_sd{scope}", 0.001, 1e4, help=define("prior"))
     return replace(
-        options,
-        lower_is_better=tuple(lower),
-        alpha=ALPHAS[level or "5%"],
-        prior_sd=width / 100 if width else math.inf,
+        options, alpha=ALPHAS[level or usual], prior_sd=width / 100 if width else math.inf
     )
 
 
-def choose_adjustment(options: stats.Options, scope: str = "") -> stats.Options:
-    adjust = fields.choice(
-        "Which analysis did you plan to decide by?",
-        f"decide{scope}",
-        {"CUPED": True, "Plain": False},
-        horizontal=True,
-    )
-    return replace(options, adjust=bool(adjust))
-
-
-def for_summaries(
+def for_one_metric(
     options: stats.Options,
     arms: Sequence[str],
     metric: str,
@@ -102,15 +108,8 @@ def for_summaries(
     *,
     covariates: bool = False,
 ) -> stats.Options:
-    """Every option of a route that has one metric, and no users' rows."""
-    options = planned_split(options, arms, scope)
-    if covariates:
-        options = choose_adjustment(options, scope)
-    with st.expander("Direction, α and a prior"):
-        return error_rates(options, [metric], scope)
-
-
-def as_code(name: str) -> str:
-    """A label is Markdown, and only a code span keeps a name as it was typed."""
-    plain = " ".join(name.replace("`", "'").split())
-    return f"`{plain[:30]}`"
+    """Every option of a route that has no users' rows."""
+    options = choose(options, arms, metric, scope, covariates=covariates)
+    with st.expander("α and a prior"):
+        options = error_rates(options, scope)
+    return guards.with_guards(options, [], guards.planned_guards()) or options

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
 import data
 import stats
+from data.tables.names import words
 from pages.parts import formats, python_code, show
 from stats.analysis.running_totals import METRIC, TREATMENT
 
@@ -15,66 +17,100 @@ from . import (
     ending,
     file_route,
     look_columns,
+    planned,
     questions,
     settings,
     upload,
     visitor,
 )
+from .frame import Frame
 
 ARMS = ("A", TREATMENT)
 
 
-def draw() -> None:
-    st.markdown(
-        "A row for each look, or for each look and arm. It has the users so far, and their "
-        "conversions, or their mean with its SD or variance."
-    )
+def draw(frame: Frame) -> None:
     table = upload.table_in_use(example=False)
-    if table is None or (chosen := look_columns.choose(table)) is None:
+    if table is None:
+        st.markdown(
+            "A row for each look, or for each look and arm. It has the users so far, and their "
+            "conversions, or their mean with its SD or variance."
+        )
         return
-    me = visitor.current()
+    with frame.set_up():
+        chosen = _set_up(table)
+    if chosen:
+        _answer(frame, *chosen)
+
+
+def _set_up(
+    table: pd.DataFrame,
+) -> tuple[data.Looks, str, stats.Options, ending.Ending, str] | None:
+    """The looks, the metric's name, the options, the ending, and the Python that reads the looks."""
+    if (chosen := look_columns.choose(table)) is None:
+        return None
+    me, plan = visitor.current(), planned.current()
     looks, answers = questions.interview(
         f"looks:{me.scope}:{chosen.series}",
         lambda asked: data.read_looks(table, chosen, asked),
         chosen,
     )
     if looks is None:
-        return
-    options = settings.for_summaries(stats.Options(ARMS[0]), ARMS, METRIC, f":totals:{me.scope}")
-    if (end := ending.ask(looks)) is None:
-        return
-    options = replace(options, looks=end.looks)
+        return None
+    control, treatment = chosen.arms[1:] if chosen.arms else ARMS
+    name = (plan and plan.metric) or _shared_words(*chosen.values) or METRIC
+    options = stats.Options(control, (treatment,))
+    options = settings.for_one_metric(options, (control, treatment), name, f":{me.scope}:totals")
+    if (end := ending.ask(totals=looks)) is None:
+        return None
+    code = f"looks = data.read_looks(table, {python_code.literal(chosen)}, answers={answers!r})"
+    if end.rows:
+        looks, code = looks.at(end.rows), f"{code}.at({end.rows})"
+    return looks, name, replace(options, looks=end.looks), end, code
+
+
+def _shared_words(control: str, treatment: str) -> str:
+    """The metric in conversions_a and conversions_b."""
+    return " ".join(word for word in words(control).split() if word in words(treatment).split())
+
+
+def _answer(
+    frame: Frame,
+    looks: data.Looks,
+    name: str,
+    options: stats.Options,
+    end: ending.Ending,
+    reading: str,
+) -> None:
     try:
-        series = stats.follow_totals(looks.users, looks.values, looks.variances, options)
+        series = stats.follow_totals(looks.users, looks.values, looks.variances, options, name)
     except stats.StatsError as error:
         show.say(str(error), "failed")
         return
-    at = (
-        f"look {series.looks[series.decided] + 1} of {looks.users.shape[1]}, with "
-        f"{formats.count(series.users[series.decided])} users"
-    )
+    decided, users = series.looks[series.decided], formats.count(series.users[series.decided])
+    which = "The first row on or after each planned look" if end.rows else "Each row"
     account = [
-        f"Each row is taken as the running totals at one look. This verdict is from {at}.",
+        f"{which} is taken as the running totals at one look. This verdict is from look "
+        f"{decided + 1} of {looks.users.shape[1]}, with {users} users.",
         *looks.notes,
         *series.notes,
     ]
-    if end.looks is None and series.looks[series.decided] > 0:
+    if end.looks is None and decided > 0:
         account[0] += (
             " As you said, it is read as the only look, and the earlier rows are passed over. If "
             "any of them could have stopped the test, choose “after earlier looks”."
         )
-    answer.draw(series.analysis, account, pictures=end.looks is None)
-    if series.monitoring and not series.analysis.failed:
-        left, right = st.columns(2)
-        with left:
-            show.chart(charts.z_path(series, series.monitoring))
-        with right:
-            show.chart(charts.interval_path(series, series.monitoring))
     code = python_code.script(
         *file_route.reading_code(),
-        f"looks = data.read_looks(table, {python_code.literal(chosen)}, answers={answers!r})",
+        reading,
         f"options = {python_code.literal(options)}",
-        "analysis = stats.follow_totals(looks.users, looks.values, looks.variances, "
-        "options).analysis",
+        "series = stats.follow_totals(looks.users, looks.values, looks.variances, options, "
+        f"{name!r})",
+        "analysis = series.analysis",
     )
-    answer.hand_on(series.analysis, account, code)
+    result = answer.read_out(series.analysis, end, account, code)
+    answer.draw(frame, result)
+    show.aside(" ".join(account))
+    seen = None if series.analysis.failed else series.monitoring
+    answer.hand_on(
+        result, [charts.z_path(series, seen), charts.interval_path(series, seen)] if seen else []
+    )

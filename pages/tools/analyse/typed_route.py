@@ -7,70 +7,131 @@ import streamlit as st
 
 import stats
 from pages.parts import show
+from pages.tools.plan.saved import MOST_GUARDRAILS, Guard
 
-from . import answer, ending, fields, settings
+from . import answer, ending, fields, guards, planned, settings
+from .frame import Frame
 
 ARMS = {"A": "A, the control", "B": "B, the treatment"}
-# Each field's label and its opening values in A and in B, which are made up.
-FIELDS: dict[str, tuple[str, float | None, float | None]] = {
-    "users": ("users", 1000, 1000),
-    "conversions": ("conversions", 100, 130),
-    "mean": ("mean", 20.0, 21.0),
-    "sd": ("SD", 10.0, 10.0),
-    "x_mean": ("covariate mean", None, None),
-    "x_sd": ("covariate SD", None, None),
-    "rho": ("rho", None, None),
-}
+LABELS = {"sd": "SD", "x_mean": "covariate mean", "x_sd": "covariate SD"}
+COUNTS = ("users", "conversions", "events")
+# Made up. A released link leaves out any number that equals these.
+EXAMPLE = {"users": (1000, 1000), "conversions": (100, 130), "mean": (20, 21), "sd": (10, 10)}
+KINDS = {"A rate": True, "An amount": False}
 LARGEST = 10**15
+Typed = dict[str, dict[str, Any]]
 
 
-def draw() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        fields.share_switch()
-        rate = fields.choice(
-            "The metric is", "kind", {"A rate": True, "An amount": False}, horizontal=True
+def draw(frame: Frame) -> None:
+    with frame.set_up():
+        chosen = _set_up()
+    if chosen:
+        metrics, options, end, adjusted = chosen
+        account = ["The typed numbers are taken as summaries of users, each counted once."]
+        answer.from_summaries(
+            frame, metrics, options, end, account, covariates=["the covariate"] * adjusted
         )
+
+
+def _set_up() -> tuple[dict[str, stats.Measured], stats.Options, ending.Ending, bool] | None:
+    plan = planned.current() or settings.NO_PLAN
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        fields.share_switch()
+        rate = fields.choice("The metric is", "kind", KINDS, int(plan.is_amount), horizontal=True)
+        usual = plan.metric or ("conversion" if rate else "the mean")
+        name = fields.text("Its name", "name", placeholder=usual, width=180).strip() or usual
         cuped = fields.switch("Add a covariate, for CUPED", "covariate")
-    names = [
-        "users",
-        *(["conversions"] if rate else ["mean", "sd"]),
-        *(["x_mean", "x_sd", "rho"] if cuped else []),
-    ]
-    typed = {arm: _fields(arm, names) for arm in ARMS}
-    if any(values[name] is None for values in typed.values() for name in names[: 2 if rate else 3]):
-        show.say("Fill in both arms' numbers.", "caution")
-        return
+    own = ["users", *(["conversions"] if rate else ["mean", "sd"])]
+    names = [*own, *(["x_mean", "x_sd", "rho"] if cuped else [])]
+    arms = ARMS | {arm: arm for arm in "CDEFGHIJ"[: plan.treatments - 1]}
+    typed = {arm: _fields(arm, names) for arm in arms}
+    options = settings.for_one_metric(stats.Options("A"), list(arms), name, covariates=cuped)
+    measured, unmeasured = _guardrails(list(arms))
+    if any(values[each] is None for values in typed.values() for each in own):
+        show.say("Fill in every arm's numbers.", "caution")
+        st.button("Fill in a made-up example", on_click=_use_example)
+        return None
     adjusted = cuped and _has_covariate(typed)
     try:
-        arms = {arm: _moments(arm, values, adjusted) for arm, values in typed.items()}
+        metrics = {name: _measured(typed, adjusted)}
+        for guard, figures in measured.items():
+            if guard.name in metrics:
+                raise stats.StatsError(f"Two metrics are called “{guard.name}”. Rename one.")
+            with_users = {arm: {"users": typed[arm]["users"]} | figures[arm] for arm in arms}
+            metrics[guard.name] = _measured(with_users, False)
     except stats.StatsError as error:
         show.say(str(error), "failed")
-        return
-    name = "conversion" if rate else "the mean"
-    options = settings.for_summaries(stats.Options("A"), list(ARMS), name, covariates=adjusted)
-    if end := ending.ask():
-        answer.from_summaries(
-            {name: stats.Measured(arms, bool(rate))},
-            replace(options, looks=end.looks),
-            ["The typed numbers are taken as summaries of users, each counted once."],
-            covariates=["the covariate"] * adjusted,
-        )
+        return None
+    guarded = guards.with_guards(options, list(measured), unmeasured)
+    end = guarded and ending.ask(sum(values["users"] for values in typed.values()))
+    if not (guarded and end):
+        return None
+    return metrics, replace(guarded, looks=end.looks_for(guarded)), end, adjusted
+
+
+def _use_example() -> None:
+    for name, values in EXAMPLE.items():
+        for arm, value in zip("ab", values, strict=True):
+            fields.put(f"{name}_{arm}", str(value))
 
 
 def _fields(arm: str, names: list[str]) -> dict[str, Any]:
-    values = {}
+    values, is_released = {}, fields.link().arrived.get(fields.SHARE) == "true"
     for name, column in zip(names, st.columns(max(len(names), 4)), strict=False):
-        label, *openings = FIELDS[name]
-        default = openings[arm == "B"]
-        limit = LARGEST if isinstance(default, int) else float(LARGEST)
-        shown = ARMS[arm] if name == "users" else arm
+        default = EXAMPLE[name][arm == "B"] if is_released and name in EXAMPLE else None
+        shown = ARMS.get(arm, arm) if name == "users" else arm
         with column:
-            key = f"{name}_{arm.lower()}"
-            values[name] = fields.number(f"{shown}: {label}", key, -limit, limit, default)
+            values[name] = _number(
+                f"{shown}: {LABELS.get(name, name)}", name, f"{name}_{arm.lower()}", default
+            )
     return values
 
 
-def _has_covariate(typed: dict[str, dict[str, float]]) -> bool:
+def _number(label: str, kind: str, key: str, default: float | None = None) -> Any:
+    limit = LARGEST if kind in COUNTS else float(LARGEST)
+    return fields.number(label, key, -limit, limit, default)
+
+
+def _guardrails(arms: list[str]) -> tuple[dict[Guard, Typed], list[Guard]]:
+    """Those with all their figures, and those still without."""
+    in_the_plan = list(guards.planned_guards())
+    counts = [str(count) for count in range(MOST_GUARDRAILS + 1)]
+    more = (
+        0
+        if in_the_plan
+        else int(fields.select("Guardrails", "guardrails", counts, "0", width=180) or 0)
+    )
+    measured, unmeasured = {}, []
+    for number, guard in enumerate(in_the_plan or [Guard()] * more, 1):
+        key, is_planned = f"guard{number}", bool(guard.name)
+        with st.container(border=True):
+            with st.container(horizontal=True):
+                usual = guard.name or f"guardrail {number}"
+                if not is_planned:
+                    usual = fields.text("Its name", key, placeholder=usual).strip() or usual
+                guard, shown = replace(guard, name=usual), fields.as_code(usual)
+                rate = fields.choice(f"{shown} is", f"{key}_kind", KINDS, int(guard.sd > 0))
+                names = ["events"] if rate else ["mean", "sd"]
+                figures = {
+                    arm: {
+                        each: _number(
+                            f"{arm}: {LABELS.get(each, each)} of {shown}",
+                            each,
+                            f"{key}_{each}_{arm}",
+                        )
+                        for each in names
+                    }
+                    for arm in arms
+                }
+            guard = guards.complete(guard, key, fixed=is_planned)
+        if any(value is None for values in figures.values() for value in values.values()):
+            unmeasured.append(guard)
+        else:
+            measured[guard] = figures
+    return measured, unmeasured
+
+
+def _has_covariate(typed: Typed) -> bool:
     if any(value is None for values in typed.values() for value in values.values()):
         reason = "CUPED needs each arm's own covariate mean and SD, and its rho."
     elif typed["A"]["x_mean"] == typed["B"]["x_mean"]:
@@ -89,14 +150,21 @@ def _has_covariate(typed: dict[str, dict[str, float]]) -> bool:
     return False
 
 
+def _measured(typed: Typed, adjusted: bool) -> stats.Measured:
+    arms = {arm: _moments(arm, values, adjusted) for arm, values in typed.items()}
+    return stats.Measured(arms, binary="mean" not in typed["A"])
+
+
 def _moments(arm: str, values: dict[str, float], adjusted: bool) -> stats.Moments:
     users = int(values["users"])
     if users < 0:
         raise stats.StatsError(f"{arm} has {users} users, but a count cannot be negative.")
-    if "conversions" in values:
-        rate = stats.Moments.of_rate(values["conversions"], users, arm=arm)
-        mean, sd = float(rate.means[0]), float(rate.variances[0]) ** 0.5
-    else:
+    if "mean" in values:
         mean, sd = values["mean"], values["sd"]
+    else:
+        rate = stats.Moments.of_rate(
+            values.get("conversions", values.get("events", 0)), users, arm=arm
+        )
+        mean, sd = float(rate.means[0]), float(rate.variances[0]) ** 0.5
     covariate = (values["x_mean"], values["x_sd"], values["rho"]) if adjusted else None
     return stats.Moments.of_summary(users, mean, sd, covariate, arm=arm)

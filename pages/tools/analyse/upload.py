@@ -18,44 +18,48 @@ def table_in_use(*, example: bool) -> pd.DataFrame | None:
     """The uploader, and the table that it last gave. A file that fails leaves that table in use."""
     me = visitor.current()
     key = f"_upload:{me.uploads}"
-    st.file_uploader(
+    has_file = me.table is not None
+    left, right = (
+        st.columns([1, 2], vertical_alignment="center")
+        if has_file
+        else (st.container(), st.container())
+    )
+    left.file_uploader(
         "CSV, TSV, text, gzip, zip, Excel or Parquet. Several files or sheets can be one arm each.",
         accept_multiple_files=True,
         key=key,
         on_change=_receive,
         args=[me, key],
-    )
-    st.caption(
-        f"{limits.STATED} Your rows stay in this server's memory, and are dropped a minute after "
-        "you leave."
+        label_visibility="collapsed" if has_file else "visible",
     )
     if me.unread:
         _read(me)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with right.container(horizontal=True, vertical_alignment="center"):
         if me.table is not None:
-            size = (
-                f"{formats.plural(len(me.table), 'row')}, "
-                f"{formats.plural(me.table.shape[1], 'column')}"
-            )
-            show.say(f"{', '.join(me.names)} ({size})", "aside", "In use:")
-            st.button("Remove the file", on_click=me.forget, size="small")
+            _in_use(me, me.table)
         elif example:
             st.button("Use the simulated checkout_v2 file", on_click=_use_example, args=[me])
-    if me.table is not None:
-        corner = me.table.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].astype("str").fillna("")
-        with st.expander("Preview", expanded=bool(me.unread)):
-            show.table(
-                "The first rows",
-                list(corner.columns),
-                corner.map(markup.shorten).to_numpy().tolist(),
-            )
+    if me.table is None:
+        kept = "Your rows stay in this server's memory, and are dropped a minute after you leave."
+        st.caption(f"{limits.STATED} {kept}")
     return me.table
+
+
+def _in_use(me: Visitor, table: pd.DataFrame) -> None:
+    size = f"{formats.plural(len(table), 'row')}, {formats.plural(table.shape[1], 'column')}"
+    show.say(f"{', '.join(me.names)} ({size})", "aside", "In use:")
+    corner = table.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].astype("str").fillna("")
+    with st.popover("Preview"):
+        show.table(
+            "The first rows", list(corner.columns), corner.map(markup.shorten).to_numpy().tolist()
+        )
+    st.button("Remove the file", on_click=me.forget)
 
 
 def offer_earlier_choices() -> None:
     """A new file starts afresh, because a filter or a direction that is carried over goes unseen."""
     me = visitor.current()
-    if me.earlier is None:
+    if me.earlier is None or fields.KEEP in fields.link().arrived:
         return
     scope, choices = me.earlier
 
@@ -98,7 +102,7 @@ def _read(me: Visitor) -> None:
                 me, lambda: data.read_text(me.unread, encoding=encoding, answers=asked)
             )
 
-    table, answers = questions.interview(f"read:{me.uploads}", attempt, (me.uploads, encoding))
+    table, answers = questions.interview(f"read:file{me.uploads}", attempt, (me.uploads, encoding))
     if table is not None and table is not me.table:
         me.use(table, tuple(me.unread))
         me.is_example = EXAMPLE in me.unread and me.unread == {EXAMPLE: data.checkout_v2_csv()}

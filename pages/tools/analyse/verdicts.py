@@ -50,19 +50,17 @@ def level(finding: Finding, mean: float) -> str:
 
 
 def lead(finding: Finding) -> str:
-    if finding.outcome == "no verdict":
-        return f"No verdict on {metric_name(finding)}."
-    if finding.outcome == "carry on":
-        return f"Carry on: nothing is decided on {metric_name(finding)}."
-    if finding.outcome == "no evidence":
-        return (
-            f"No evidence that arms {finding.arm} and {finding.control} differ on "
-            f"{metric_name(finding)}."
-        )
-    opening = "Stop: arm" if finding.interim and not finding.interim.last else "Arm"
-    return (
-        f"{opening} {finding.arm} is {finding.outcome} than arm {finding.control} on "
-        f"{metric_name(finding)}."
+    arms, name = f"arms {finding.arm} and {finding.control}", metric_name(finding)
+    return {
+        "no verdict": f"No verdict on {name}.",
+        "carry on": f"Nothing is decided on {name}.",
+        "no evidence": f"No evidence that {arms} differ on {name}.",
+        "safe": f"The guardrail {name} is safe in arm {finding.arm}.",
+        "harmed": f"The guardrail {name} is harmed in arm {finding.arm}.",
+        "not known": f"It is not known whether arm {finding.arm} harms {name}.",
+    }.get(
+        finding.outcome,
+        f"Arm {finding.arm} is {finding.outcome} than arm {finding.control} on {name}.",
     )
 
 
@@ -109,7 +107,14 @@ def _condition(finding: Finding) -> str:
 
 def _at_a_look(finding: Finding, look: stats.Interim) -> str:
     if math.isinf(look.line):
-        return "The test cannot stop at this look."
+        return "It cannot be decided at this look."
+    if finding.role == "guardrail":
+        return (
+            f"That interval reaches {look.line:.3f} standard errors each way, to allow for the "
+            "looks."
+        )
+    if look.decided < len(look.path) - 1:
+        return f"z crossed its line at look {look.decided + 1}, and that verdict stands."
     kind = "this look's line" if look.boundary else "the always-valid line"
     text = "That interval allows for the looks. " if math.isfinite(look.low) else ""
     text += (
@@ -142,12 +147,17 @@ def bayesian(finding: Finding) -> str:
             return "next to nothing"
         return formats.loss(value) if finding.binary else formats.number(value, 3)
 
+    shrunk = (
+        f"The lift is {formats.lift(belief.median)} ({formats.interval(belief.low, belief.high)})."
+        if math.isfinite(belief.median)
+        else ""
+    )
     return (
         f"With {finding.prior}, the chance that arm {finding.arm} is better than arm "
         f"{finding.control} on {metric_name(finding)} is "
         f"{formats.chance(belief.chance_b_better)}. The expected loss is {loss(belief.loss_b)} "
         f"for choosing arm {finding.arm}, and {loss(belief.loss_a)} for choosing arm "
-        f"{finding.control}. {' '.join(belief.notes)}"
+        f"{finding.control}. {shrunk} {' '.join(belief.notes)}"
     ).strip()
 
 
@@ -174,6 +184,17 @@ def result_rows(analysis: Analysis) -> list[Sequence[str]]:
             p = "" if math.isnan(pvalue) else formats.p(pvalue)
             rows.append([metric_name(finding), finding.arm, name, gap, lift, p])
     return rows
+
+
+def slopes(analysis: Analysis) -> list[str]:
+    return [
+        f"θ for {each.metric} in {each.arm}: "
+        + ", ".join(
+            f"{name}: {formats.number(theta, 6)}" for name, theta in each.adjusted.slopes.items()
+        )
+        for each in analysis.findings
+        if each.adjusted
+    ]
 
 
 def interval_caption(analysis: Analysis) -> str:

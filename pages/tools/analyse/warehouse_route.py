@@ -1,6 +1,8 @@
 """Write a query, and read its pasted result. The app never connects to anything."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -12,11 +14,19 @@ from data.warehouse.query import Dialect
 from pages.parts import browser, show
 
 from . import answer, ending, fields, settings, visitor
+from .frame import Frame
 
 IF_IT_MATTERS = "Ask me if it matters"
 
 
-def draw() -> None:
+def draw(frame: Frame) -> None:
+    with frame.set_up():
+        show_answer = _set_up(frame)
+    if show_answer:
+        show_answer()
+
+
+def _set_up(frame: Frame) -> Callable[[], None] | None:
     st.markdown(
         "Name your table and its columns, run the query where the data live, and paste its few "
         "rows back. No user's row leaves your warehouse."
@@ -28,7 +38,7 @@ def draw() -> None:
         )
     except data.DataError as error:
         show.say(str(error), "caution")
-        return
+        return None
     with st.expander("The query: open it to copy it"):
         browser.download("Download the query", lambda: sql, "query.sql")
         st.caption("Or click the query to select it all, and copy it.")
@@ -39,7 +49,7 @@ def draw() -> None:
     )
     st.button("Read the result")  # Leaving the box sends its text, so this needs no action.
     if not pasted:
-        return
+        return None
     try:
         result = data.read_paste(pasted, query, dialect)
         arms = {
@@ -48,20 +58,23 @@ def draw() -> None:
         }
     except (data.DataError, stats.StatsError) as error:
         show.say(str(error), "failed")
-        return
+        return None
     if len(arms) < 2:
         show.say("The result has only one arm, so there is nothing to compare.", "failed")
-        return
+        return None
     if (options := settings.choose_arms(list(arms), "warehouse")) is None:
-        return
+        return None
     name = data.Metric(query.metric, per=query.per).name
-    options = settings.for_summaries(
+    options = settings.for_one_metric(
         options, list(arms), name, ":warehouse", covariates=bool(result.covariates)
     )
-    if end := ending.ask():
-        answer.from_summaries(
+    if end := ending.ask(sum(result.users.values()), scope=":warehouse"):
+        return partial(
+            answer.from_summaries,
+            frame,
             {name: stats.Measured(arms, result.binary)},
-            replace(options, looks=end.looks),
+            replace(options, looks=end.looks_for(options)),
+            end,
             [
                 result.account,
                 "Aggregates cannot give the A/A audit, a cap, a model, or the check on one "
@@ -71,11 +84,12 @@ def draw() -> None:
             users=result.users,
             in_two_arms=result.in_two_arms,
         )
+    return None
 
 
 def _query() -> tuple[Dialect, data.Query]:
     def name(label: str, key: str, default: str = "") -> str:
-        return (st.text_input(label, default, **fields.kept(f"_sql_{key}")) or "").strip()
+        return fields.text(label, f"_sql_{key}", default).strip()
 
     first, second, third = st.columns(3)
     with first:

@@ -1,12 +1,26 @@
 """The Plan page's settings, and the timetable that they give."""
 
+import re
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 import stats
 from pages.parts.plan_names import ALPHAS, PLANS
-from pages.parts.settings import Choice, Day, Menu, Number, Scale, Slider, Switch, Text, setting
+from pages.parts.settings import (
+    Choice,
+    Day,
+    Menu,
+    Number,
+    Rows,
+    Scale,
+    Slider,
+    Switch,
+    Text,
+    setting,
+)
 from stats.sequential.timetable import Timetable
+
+from .saved import FUTILITY, MOST_GUARDRAILS, MOST_TREATMENTS, Guard, SavedPlan
 
 CADENCES = {"Every week": 1, "Every 2 weeks": 2, "Every 4 weeks": 4, "Only at the end": 0}
 POWERS = {"50%": 0.5, "70%": 0.7, "80%": 0.8, "90%": 0.9, "95%": 0.95}
@@ -53,7 +67,17 @@ class Settings:
     alpha: float = setting(0.05, Scale("α, two-sided", "alpha", ALPHAS, term="alpha", folded=True))
     power: float = setting(0.8, Scale("Power", "power", POWERS, term="power", folded=True))
     split: int = setting(
-        50, Slider("Share of users in B", "split", 5, 95, 5, "{}%".format, folded=True)
+        50,
+        Slider(
+            "Share of users in B",
+            "split",
+            5,
+            95,
+            5,
+            "{}%".format,
+            folded=True,
+            when=lambda s: s.treatments == 1,
+        ),
     )
     line: stats.Plan = setting("obf", Menu("Line", "line", PLANS, term="line", folded=True))
     lower: bool = setting(False, Switch("Lower is better", "lower", folded=True))
@@ -63,15 +87,92 @@ class Settings:
     covariate: str = setting(
         "Visits in the 14 days before assignment", Text("Covariate, if ρ is above 0", "covariate")
     )
-    guardrails: str = setting("Refunds; payment errors", Text("Guardrails", "guardrails"))
+    guardrails: str = setting(
+        "Refunds; payment errors",
+        Text(f"Guardrails: up to {MOST_GUARDRAILS}, with semicolons between", "guardrails"),
+    )
+    treatments: int = setting(
+        1, Number("Treatments", "treatments", 1, MOST_TREATMENTS, folded=True)
+    )
+    futility: float | None = setting(
+        None,
+        Menu(
+            "Give up if the chance of winning is",
+            "futility",
+            FUTILITY,
+            term="futility",
+            folded=True,
+        ),
+    )
+    details: tuple[Guard, ...] = setting((), Rows("", "guards", Guard(), MOST_GUARDRAILS))
+
+    @property
+    def guards(self) -> tuple[Guard, ...]:
+        """Each name in `guardrails`, with any details that were given under that name."""
+        names = dict.fromkeys(filter(None, map(str.strip, re.split("[;,]", self.guardrails))))
+        known = {each.name: each for each in self.details}
+        others = [name for name in names if name != self.metric]
+        return tuple(known.get(name, Guard(name)) for name in others[:MOST_GUARDRAILS])
+
+    @property
+    def signed_mde(self) -> float:
+        return -self.mde / 100 if self.lower else self.mde / 100
+
+    def design(self) -> stats.Design:
+        """Raises `StatsError` if the numbers give no plan. Several treatments split equally."""
+        baseline, sd = (self.rate / 100, None) if self.is_rate else (self.mean, self.sd)
+        share = (
+            self.split / 100 if self.treatments == 1 else self.treatments / (self.treatments + 1)
+        )
+        guardrails = tuple(_sized(each) for each in self.guards if each.margin)
+        return stats.Design(
+            baseline,
+            sd,
+            self.alpha,
+            self.power,
+            share,
+            self.rho,
+            1,
+            self.line,
+            self.futility,
+            self.treatments,
+            guardrails,
+        )
 
     def timetable(self) -> Timetable:
-        """Raises `StatsError` if the numbers give no plan."""
-        baseline, sd = (self.rate / 100, None) if self.is_rate else (self.mean, self.sd)
-        design = stats.Design(
-            baseline, sd, self.alpha, self.power, self.split / 100, self.rho, plan=self.line
-        )
         if self.by_weeks:
-            return Timetable.for_weeks(design, self.weeks, self.weekly, self.every, fall=self.lower)
-        mde = -self.mde / 100 if self.lower else self.mde / 100
-        return Timetable.for_mde(design, mde, self.weekly, self.every)
+            return Timetable.for_weeks(
+                self.design(), self.weeks, self.weekly, self.every, fall=self.lower
+            )
+        return Timetable.for_mde(self.design(), self.signed_mde, self.weekly, self.every)
+
+    def saved(self, timetable: Timetable) -> SavedPlan:
+        design = timetable.design
+        return SavedPlan(
+            timetable.users,
+            design.looks,
+            design.alpha,
+            round(100 * design.share_b, 4),
+            design.plan,
+            name=self.change,
+            start=self.start,
+            days=7 * timetable.weeks,
+            treatments=self.treatments,
+            metric=self.metric.strip() or "the metric",
+            is_amount=not self.is_rate,
+            lower=self.lower,
+            covariate=(self.covariate or "a covariate") if self.rho else "",
+            mde=round(100 * timetable.mde, 4),
+            drift=round(design.drift(timetable.mde, timetable.users), 6),
+            futility=self.futility if design.looks > 1 else None,
+            guards=self.guards,
+        )
+
+
+def _sized(guard: Guard) -> stats.Guardrail:
+    if guard.lower is None or not guard.baseline:
+        raise stats.StatsError(
+            f"“{guard.name}” has a margin, so give its direction and its baseline below."
+        )
+    baseline = guard.baseline if guard.sd else guard.baseline / 100
+    return stats.Guardrail(guard.name, guard.margin / 100, baseline, guard.sd or None, guard.lower)

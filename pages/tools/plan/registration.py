@@ -1,24 +1,23 @@
 """The plan as one page of Markdown, to be filed before the test starts."""
 
 import re
-from datetime import timedelta
 
+import stats
 from pages.parts import formats
 from pages.parts.plan_names import PLAN_NAMES, line_cells
 from stats.sequential.timetable import Timetable
 
 from .inputs import Settings
 
-LOOK_HEADER = ["Look", "At the end of", "Users so far", "Stop if z is beyond ±", "That is"]
 
-
-def look_rows(timetable: Timetable, words: Settings) -> list[list[str]]:
-    assert words.start
-    line = timetable.design.line
-    return [
+def looks(timetable: Timetable, words: Settings) -> tuple[list[str], list[list[str]]]:
+    """A table's header and rows."""
+    plan, line = words.saved(timetable), timetable.design.line
+    header = ["Look", "At the end of", "Users so far", "Stop if z is beyond ±", "That is"]
+    rows = [
         [
             str(look),
-            f"{words.start + timedelta(days=7 * week - 1):%a %Y-%m-%d}",
+            f"{plan.date_of(look):%a %Y-%m-%d}",
             formats.count(week * timetable.weekly),
             *line_cells(z, p),
         ]
@@ -26,6 +25,13 @@ def look_rows(timetable: Timetable, words: Settings) -> list[list[str]]:
             zip(timetable.look_weeks, line.z, line.pvalue, strict=True), 1
         )
     ]
+    if plan.futility:
+        floors = stats.with_futility(line, plan.drift, plan.futility).futility
+        assert floors is not None
+        header.append("Give up if z, in B's favour, is under")
+        for row, floor in zip(rows, [*map(formats.decimal, floors), ""], strict=True):
+            row.append(floor)
+    return header, rows
 
 
 def markdown(timetable: Timetable, words: Settings, link: str) -> str:
@@ -41,10 +47,10 @@ def markdown(timetable: Timetable, words: Settings, link: str) -> str:
         if design.rho
         else "None: the plain test decides"
     )
-    table = "\n".join(
-        f"| {' | '.join(row)} |"
-        for row in [LOOK_HEADER, ["---"] * len(LOOK_HEADER), *look_rows(timetable, words)]
-    )
+    header, rows = looks(timetable, words)
+    table = "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+    guardrails = _plain("; ".join(each.words for each in words.guards)) or "None named"
+    arms = "B" if design.treatments == 1 else f"{design.treatments} treatments, which share α"
     line = PLAN_NAMES[design.plan] if design.looks > 1 else "One look, at the end"
     return f"""# Pre-registration: {_plain(words.change)}
 
@@ -53,9 +59,9 @@ def markdown(timetable: Timetable, words: Settings, link: str) -> str:
 - **MDE:** a lift of {formats.lift(timetable.mde)}, with at least {formats.share(design.power, 0)}
   power at a two-sided α of {formats.share(design.alpha, 0)}.
 - **Size:** {formats.plural(timetable.weeks, "whole week")} from {words.start}, for about
-  {timetable.users:,} users, {formats.share(design.share_b, 0)} of them in B.
+  {timetable.users:,} users, {formats.share(design.share_b, 0)} of them in {arms}.
 - **Covariate:** {adjustment}.
-- **Guardrails:** {_plain(words.guardrails) or "None named"}. Watch them daily against an
+- **Guardrails:** {guardrails}. Watch them daily against an
   always-valid line, and stop at once for clear harm.
 
 ## Looks
@@ -66,8 +72,10 @@ def markdown(timetable: Timetable, words: Settings, link: str) -> str:
 
 ## Decision
 
-- Beyond the line in B's favour: ship B. Beyond it the other way: keep A.
-- Within the line: carry on. At the last look, report no evidence of a difference, with the interval.
+- A guardrail is harmed, or z is beyond the line against B: keep A.
+- Beyond the line in B's favour, and every guardrail that has a margin is safe: ship B.
+- Under a futility line, if the table has one: give up.
+- Otherwise: carry on. At the last look, report no evidence of a difference, with the interval.
 - After an early stop: report the median-unbiased estimate beside the naive one, say that the size
   is probably overstated, and keep a holdout to measure it again.
 

@@ -1,23 +1,30 @@
 """A plan's size, and what CUPED and the looks save."""
 
+import math
+from contextlib import suppress
 from dataclasses import replace
 
 import stats
 from pages.parts import formats, plots
 from pages.parts.axis import Axis
 from pages.parts.chart import Chart
-from pages.parts.colours import ADJUSTED, PLAIN, PLANNED
+from pages.parts.colours import ADJUSTED, INK, PLAIN, PLANNED
 from pages.parts.python_code import literal
 from pages.parts.scene import Headline, Hood, Scene, Step
+from stats.sequential.planning import TooLong
 from stats.sequential.timetable import Timetable
 
 from .inputs import Settings, next_monday
+
+LONG = 8
 
 
 def scene(settings: Settings) -> Scene:
     try:
         timetable = settings.timetable()
         chart = _mdes(timetable) if settings.by_weeks else _users(timetable)
+    except TooLong as error:
+        return _too_long(settings, error)
     except stats.StatsError as error:
         return Scene.refusal(error)
     size = (
@@ -31,13 +38,51 @@ def scene(settings: Settings) -> Scene:
         [
             size,
             Headline(
-                "Users, at most", formats.count(timetable.users), "both groups, in those weeks"
+                "Users, at most", formats.count(timetable.users), "all groups, in those weeks"
             ),
             Headline(
                 "Weeks on average", f"{timetable.average_weeks:.1f}", "if the lift is the MDE"
             ),
         ],
         lambda: _hood(timetable),
+        cautions=[_what_would_help(settings)]
+        if not settings.by_weeks and timetable.weeks > LONG
+        else [],
+    )
+
+
+def _too_long(settings: Settings, reason: Exception) -> Scene:
+    design = settings.design()
+    users = design.users(settings.signed_mde)
+    rows = [
+        (name, float(each.users(settings.signed_mde)), colour)
+        for name, each, colour in _variants(design)
+    ]
+    return Scene(
+        [plots.bars(rows, Axis("Users needed", 0, 1.05 * rows[0][1], "~s"), formats.count)],
+        str(reason),
+        [
+            Headline("Weeks, with one look", formats.count(math.ceil(users / settings.weekly))),
+            Headline("Users needed", formats.count(users), "in all groups"),
+        ],
+        cautions=[_what_would_help(settings)],
+    )
+
+
+def _what_would_help(settings: Settings) -> str:
+    design, mde = settings.design(), settings.signed_mde
+    if guardrail := design.sized_by(mde):
+        return (
+            f"That is a long test. Twice the margin for {guardrail} needs about a quarter of the "
+            "users for it."
+        )
+    ways = [f"{formats.count(math.ceil(design.users(mde) / LONG))} users a week"]
+    with suppress(stats.StatsError):
+        ways.append(f"an MDE of {formats.lift(design.mde(LONG * settings.weekly, fall=mde < 0))}")
+    cuped = "" if design.rho else " A covariate with ρ = 0.5 would save a quarter of the users."
+    return (
+        f"That is a long test. To end in {LONG} weeks with one look, it needs "
+        f"{', or '.join(ways)}.{cuped}"
     )
 
 
@@ -58,9 +103,12 @@ def _users(timetable: Timetable) -> Chart:
     design, mde = timetable.design, timetable.mde
     rows = [(name, float(each.users(mde)), colour) for name, each, colour in _variants(design)]
     if design.looks > 1:
-        name, most, colour = rows.pop()
-        average = most * design.outcome(mde, most).expected_information
-        rows += [(f"{name}, at most", most, colour), (f"{name}, on average", average, colour)]
+        rows[-1] = f"And {design.looks} looks, at most", rows[-1][1], PLANNED
+    rows.append(("Rounded up to whole weeks", timetable.users, INK))
+    if design.looks > 1:
+        rows.append(
+            ("On average, with early stops", timetable.average_weeks * timetable.weekly, PLANNED)
+        )
     x = Axis(
         f"Users needed for {formats.share(design.power, 0)} power",
         0,
@@ -88,7 +136,18 @@ def _meaning(timetable: Timetable) -> str:
         f"({formats.points(gap) if design.sd is None else formats.change(gap)}) in "
         f"{formats.chance(design.outcome(mde, timetable.users).power)} of tests."
     )
-    if design.looks > 1:
+    if design.guardrails:
+        shipping = formats.chance(design.chance_of_shipping(mde, timetable.users))
+        meaning += (
+            f" With the guardrails, it ships in {shipping}. The size is set by "
+            f"{design.sized_by(mde) or 'the primary metric'}."
+        )
+    if design.looks > 1 and design.futility:
+        meaning += (
+            f" With no real effect, it ends after {timetable.weeks_with_no_effect:.1f} weeks on "
+            "average."
+        )
+    elif design.looks > 1:
         meaning += " With no real effect, it nearly always runs to the end."
     if mde <= -1:
         meaning += " Only a metric that can go below zero could fall that far."
@@ -99,14 +158,16 @@ def _meaning(timetable: Timetable) -> str:
 
 def _hood(timetable: Timetable) -> Hood:
     design = timetable.design
-    plain, cuped = (each.users(timetable.mde) for _, each, _ in _variants(design)[:2])
+    plain, cuped = (
+        replace(each, guardrails=()).users(timetable.mde) for _, each, _ in _variants(design)[:2]
+    )
     return Hood(
         rf"""
         One look needs $n = (z_{{1-\alpha/2}} + z_{{\text{{power}}}})^2 (\sigma_A^2 / w_A +
         \sigma_B^2 / w_B) / \delta^2 = {plain}$ users, where $w$ is a group's share and $\delta$ the
         MDE in the metric's units. CUPED multiplies that by $1 - \rho^2 = {1 - design.rho**2:.4f}$.
-        The looks multiply it by {design.users(timetable.mde) / cuped:.4f}, to regain the power that
-        they cost.
+        The looks and any guardrails multiply it by {design.users(timetable.mde) / cuped:.4f}, to
+        regain the power that they cost.
 
         It assumes that new users arrive steadily, and that each one's result is final when it is
         counted.
@@ -114,7 +175,9 @@ def _hood(timetable: Timetable) -> Hood:
         f"""
         design = {literal(design)}
         print(design.users(mde={timetable.mde:.6g}), design.line, sep="\\n")
-        print(f"{{{timetable.weeks} * design.outcome({timetable.mde!r}, {timetable.users}).expected_information:.1f}}")
+        from abplayground.stats.sequential.timetable import Timetable
+
+        print(f"{{Timetable(design, {timetable.mde!r}, {timetable.weekly}, {timetable.weeks}).average_weeks:.1f}}")
         """,
     )
 
@@ -123,7 +186,8 @@ STEP = Step(
     "plan",
     "",
     "How long must the test run, and when may you look?",
-    "Choose the smallest [[lift]] that is worth finding. That is your [[MDE]].",
+    "Choose the smallest [[lift]] that is worth finding. That is your [[MDE]]. [A file with no "
+    "arms](analyse) can fill in the rest.",
     Settings(),
     scene,
     live="rho",

@@ -1,0 +1,225 @@
+"""The decision and the scorecard in plain words, for the page and the report alike."""
+
+import math
+from collections.abc import Sequence
+from html import escape
+
+import stats
+from pages.parts import formats, markup
+from stats import Analysis, Finding
+
+from .verdicts import gap_style, level, metric_name
+
+STATUS = {
+    "better": "✓ Better",
+    "worse": "✗ Worse",
+    "no evidence": "– No clear difference",
+    "carry on": "… Not clear yet",
+    "no verdict": "! No verdict",
+    "safe": "✓ Safe",
+    "harmed": "✗ Harmed",
+    "not known": "? Not known",
+}
+ROLES = {"primary": "primary", "guardrail": "guardrail", "information": "for information"}
+HEADER = [
+    "Metric",
+    "Arm",
+    "Control's mean",
+    "Arm's mean",
+    "Lift (interval)",
+    "",
+    "Margin",
+    "Status",
+]
+
+
+def decision(analysis: Analysis) -> tuple[str, str]:
+    """What to do, and why. With several treatments, it is about the best one."""
+    alike = [arm for arm, each in analysis.decisions.items() if each == analysis.decision]
+    primaries = [each for each in analysis.findings if each.role == "primary" and each.arm in alike]
+    primary = max(
+        primaries, key=lambda each: each.difference * (1 if each.higher_is_better else -1)
+    )
+    arm = primary.arm
+    guardrails = [
+        each for each in analysis.findings if each.role == "guardrail" and each.arm == arm
+    ]
+    lead = {
+        "ship": f"Ship {arm}.",
+        "do not ship": f"Do not ship {arm}.",
+        "give up": f"Give up on {arm}: stop the test, and keep {primary.control}.",
+        "carry on": "Carry on: keep the test running, and do not ship yet.",
+        "inconclusive": f"Inconclusive: the test has ended without a case for shipping {arm}.",
+        "no verdict": "No verdict: do not decide on these figures.",
+    }[analysis.decision]
+    others = [f"{name}: {each}" for name, each in analysis.decisions.items() if name != arm]
+    rest = f" The other arms: {'; '.join(others)}." if others and not analysis.failed else ""
+    return lead, _reason(analysis, primary, guardrails) + rest
+
+
+def _reason(analysis: Analysis, primary: Finding, guardrails: Sequence[Finding]) -> str:
+    look, name = primary.interim, metric_name(primary)
+    if analysis.decision == "no verdict":
+        return primary.problem + (" Find the cause first." if analysis.failed else "")
+    if harmed := [each for each in guardrails if each.outcome == "harmed"]:
+        harms = " and ".join(f"{metric_name(each)}, which {_moved(each)}" for each in harmed)
+        return f"It harms the guardrail {harms}." + _stop_now(look)
+    if primary.outcome in ("better", "worse"):
+        found = (
+            f"{primary.arm} is {primary.outcome} than {primary.control} on {name}, which "
+            f"{_moved(primary)}."
+        )
+        if primary.outcome == "worse":
+            return found + _stop_now(look)
+        return found + _of_guardrails(analysis, guardrails) + _overstates(analysis, look)
+    if analysis.decision == "give up" and look and look.chance is not None:
+        return (
+            f"Even if the true lift in {name} is the planned MDE, the chance of winning is now "
+            f"only {formats.chance(look.chance)}."
+        )
+    if analysis.decision == "inconclusive":
+        return _what_is_ruled_out(primary)
+    if isinstance(looks := analysis.options.looks, stats.Planned) and looks.between_looks:
+        return "This is not a planned look, so it cannot name a winner."
+    return f"It is not clear yet whether {primary.arm} is better or worse on {name}."
+
+
+def _moved(finding: Finding) -> str:
+    way = "rose" if finding.difference > 0 else "fell"
+    size = (
+        formats.lift(finding.lift.value) if finding.lift else gap_style(finding)(finding.difference)
+    )
+    return f"{way} by {size.lstrip('+−')}"
+
+
+def _stop_now(look: stats.Interim | None) -> str:
+    return " Stop the test now." if look and not look.last else ""
+
+
+def _overstates(analysis: Analysis, look: stats.Interim | None) -> str:
+    is_early = analysis.decision == "ship" and look and not look.last
+    return (
+        " You can stop the test, but an early win tends to overstate the size." if is_early else ""
+    )
+
+
+def _of_guardrails(analysis: Analysis, guardrails: Sequence[Finding]) -> str:
+    margins = analysis.options.guardrails
+    safe = [each.metric for each in guardrails if each.outcome == "safe"]
+    waiting = [
+        f"{name} by more than {100 * margin:g}%"
+        for name, margin in margins.items()
+        if margin and name not in safe
+    ]
+    if waiting:
+        return f" But it may still harm {' and '.join(waiting)}."
+    open_ones = [name for name, margin in margins.items() if margin is None]
+    return (f" The guardrails with a margin are safe: {', '.join(safe)}." if safe else "") + (
+        f" No margin was set for {', '.join(open_ones)}, so some harm there is not ruled out."
+        if open_ones
+        else ""
+    )
+
+
+def _what_is_ruled_out(primary: Finding) -> str:
+    name, lift = metric_name(primary), primary.lift
+    gap = next(each for each in primary.readings if each.decides).difference
+    shown, style = (
+        (lift, formats.lift) if lift and math.isfinite(lift.low) else (gap, gap_style(primary))
+    )
+    if not math.isfinite(shown.low):
+        return f"There are too few events to tell what happened to {name}, either way."
+    if not shown.covers(0):
+        return f"The change in {name} could be chance, once the several arms are allowed for."
+    return (
+        f"It rules out a change in {name} below {style(shown.low)} or above {style(shown.high)}. "
+        "Anything between is still possible, including no change."
+    )
+
+
+def prospects(analysis: Analysis, time_left: str) -> str:
+    """For a test that is still running."""
+    if analysis.decision != "carry on":
+        return ""
+    looks = [(each.arm, each.interim) for each in analysis.findings if each.role == "primary"]
+    chances = [
+        f"{formats.chance(look.chance)} for {arm}"
+        for arm, look in looks
+        if look and look.chance is not None
+    ]
+    winning = f"If the true lift is the planned MDE, the chance of winning is {', '.join(chances)}."
+    return f"{time_left} {winning if chances else ''}".strip()
+
+
+def scorecard(analysis: Analysis) -> str:
+    return markup.table("Scorecard", HEADER, map(_row, analysis.findings))
+
+
+def _row(finding: Finding) -> list[str]:
+    lift, way = finding.lift, "" if finding.higher_is_better else ", lower is better"
+    has_interval = lift is not None and math.isfinite(lift.low)
+    limit = finding.margin and (-finding.margin if finding.higher_is_better else finding.margin)
+    means = (level(finding, mean) if math.isfinite(mean) else "" for mean in finding.means)
+    return [
+        f"{metric_name(finding)} ({ROLES[finding.role]}{way})",
+        finding.arm,
+        *means,
+        ""
+        if lift is None
+        else formats.estimate(lift)
+        if has_interval
+        else formats.lift(lift.value),
+        _bar(lift, limit) if lift and has_interval else "",
+        f"{100 * limit:+g}%".replace("-", "−") if limit else "",
+        STATUS[finding.outcome],
+    ]
+
+
+def _bar(lift: stats.Estimate, limit: float | None) -> markup.Html:
+    """The interval around a mark for no change, each row on its own scale. The margin is dashed."""
+    reach = 1.1 * max(-lift.low, lift.high, abs(limit or 0))
+
+    def piece(start: float, end: float, style: str) -> str:
+        left, width = 50 + 50 * start / reach, 50 * (end - start) / reach
+        return (
+            f'<span style="position:absolute;left:{left:.1f}%;width:{width:.1f}%;{style}"></span>'
+        )
+
+    pieces = [
+        piece(0, 0, "height:100%;border-left:1px solid"),
+        piece(lift.low, lift.high, "top:42%;border-top:3px solid"),
+        piece(
+            lift.value, lift.value, "top:42%;margin:-3px -5px;border:5px solid;border-radius:50%"
+        ),
+        piece(limit, limit, "height:100%;border-left:2px dashed") if limit else "",
+    ]
+    title = escape(
+        "The dot is the lift, the solid mark is no change, and a dashed one is the margin"
+    )
+    box = "display:block;position:relative;width:9rem;height:1.3rem"
+    return markup.Html(
+        f'<span role="img" aria-label="{title}" title="{title}" style="{box}">{"".join(pieces)}</span>'
+    )
+
+
+def settings_in_words(analysis: Analysis, stage: str) -> str:
+    options, primary = analysis.options, analysis.findings[0]
+    split = "an equal split" if options.split == "equal" else "no known split"
+    if isinstance(options.split, dict):
+        split = "a split of " + " : ".join(f"{share:.3g}" for share in options.split.values())
+    adjusted = primary.tested and primary.adjustment != "Plain"
+    names = list(primary.tested.slopes) if primary.tested else []
+    covariates = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
+    looks = ", and allow for the looks" if options.looks else ""
+    parts = [
+        f"{stage} The control is {options.control}, with {split}.",
+        f"Intervals are {formats.share(1 - options.alpha, 0)}{looks}.",
+        f"Lifts are adjusted by {primary.adjustment} for {covariates}, which must date from "
+        "before assignment."
+        if adjusted
+        else "",
+        f"The {len(analysis.decisions)} treatments share the risk of a false alarm."
+        if len(analysis.decisions) > 1
+        else "",
+    ]
+    return " ".join(filter(None, parts))

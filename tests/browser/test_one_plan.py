@@ -1,0 +1,94 @@
+"""From Plan's link to a decision."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pages.tools.analyse.ending import ONLY_LOOK
+from tests.browser.driver import click, enter, pick, text, upload, visit
+
+
+def follow(page, url, query=""):
+    visit(page, f"{url}/plan?{query}")
+    click(page, "Open Analyse with this plan")
+
+
+def type_in(page, users, conversions):
+    click(page, "Typed numbers")
+    for label, value in zip(
+        ("A, the control: users", "B, the treatment: users", "A: conversions", "B: conversions"),
+        (users, users, *conversions),
+        strict=True,
+    ):
+        enter(page, label, value)
+
+
+def decision(page):
+    text(page)
+    return page.locator(".said.decision").inner_text()
+
+
+@pytest.mark.parametrize(
+    ("query", "users", "conversions", "said", "under_the_hood"),
+    [
+        ("lower=true", 10_000, (1000, 1250), "Do not ship B. B is worse", "lower is better"),
+        ("", 40_000, (4000, 4171), "Inconclusive", "line of ±2.024"),
+        ("looks=Only+at+the+end", 10_250, (1000, 1250), "Carry on", "cannot be decided"),
+        ("", 20_480, (2000, 2250), "Ship B", "line of ±2.02"),
+    ],
+)
+def test_analyse_obeys_the_plan(page, url, query, users, conversions, said, under_the_hood):
+    follow(page, url, query)
+    type_in(page, users, conversions)
+    assert decision(page).startswith(said)
+    assert page.locator(".said.decision").bounding_box()["y"] < 200
+    click(page, "Under the hood")
+    assert under_the_hood in text(page)
+
+
+def test_a_guardrail_stops_the_test_for_harm_at_the_first_look(page, url):
+    visit(page, f"{url}/plan?guardrails=errors")
+    pick(page, "Direction", "Lower is better")
+    click(page, "Open Analyse with this plan")
+    click(page, "Typed numbers")
+    enter(page, "A: events of `errors`", 100)
+    enter(page, "B: events of `errors`", 160)
+    type_in(page, 5125, (3380, 3400))
+    assert decision(page).startswith("Do not ship B. It harms the guardrail errors")
+
+
+def export(path, days, arms=("control", "new")):
+    """Simulated users, 1,465 a day. The last arm gets many more clicks."""
+    rng, users = np.random.default_rng(0), 1465 * 28
+    arm = rng.choice(arms, users)
+    table = pd.DataFrame({"id": range(users), "arm": arm, "bought": 1 * (rng.random(users) < 0.66)})
+    table["clicks"] = rng.poisson(1 + (arm == arms[-1]))
+    table["date"] = pd.Timestamp("2026-03-02") + pd.to_timedelta(table.id // 1465, "D")
+    table.head(1465 * days).to_csv(path, index=False)
+    return path
+
+
+def test_a_second_metric_does_not_stop_the_test_and_the_link_is_the_saved_plan(page, url, tmp_path):
+    follow(page, url, "start=2026-03-02&guardrails=")
+    click(page, "Keep my choice of columns", exact=False)
+    upload(page, export(tmp_path / "1.csv", 7))
+    pick(page, "Primary metric", "bought")
+    click(page, "More metrics and guardrails")
+    pick(page, "Other metrics", "clicks")
+    assert decision(page).startswith("Carry on") and "3 weeks left" in decision(page)
+    assert "Look 1 of 4" in text(page) and "✓ Better" in text(page)
+    saved = page.url
+    for days, stage in ((7, "Look 1 of 4"), (9, "Before look 2"), (16, "Look 2 of 4")):
+        visit(page, saved)
+        upload(page, export(tmp_path / "next.csv", days))
+        assert decision(page).startswith("Carry on")
+        assert stage in text(page) and "clicks (for information)" in text(page)
+    assert page.url.count("look%3D") == 2
+
+
+def test_every_treatment_is_compared_by_default(page, url, tmp_path):
+    visit(page, f"{url}/analyse")
+    upload(page, export(tmp_path / "t.csv", 7, ("control", "first", "second")))
+    click(page, ONLY_LOOK)
+    assert decision(page).startswith("Ship second.") and "first: inconclusive" in decision(page)
+    assert "2 treatments share" in text(page)
