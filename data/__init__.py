@@ -13,7 +13,7 @@ from .errors import DataError
 from .files.reading import read_table, read_text
 from .numerals import holds_numbers, numbers
 from .questions import Interview, Question, Unanswered
-from .simulated import checkout, game, learnable, scenarios
+from .simulated import checkout, game, learnable, misread, scenarios
 from .simulated.checkout import checkout_v2, checkout_v2_csv
 from .tables.preparing import Prepared, prepare
 from .tables.profile import Profile
@@ -42,6 +42,7 @@ __all__ = [
     "game",
     "holds_numbers",
     "learnable",
+    "misread",
     "numbers",
     "prepare",
     "read_looks",

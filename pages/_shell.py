@@ -24,7 +24,9 @@ current = st.navigation(
         ],
         "Your test": [page("plan"), page("analyse")],
         "Go further": [
-            *map(page, ("practice", "predictions", "pitfalls", "glossary")),
+            page("practice"),
+            page("reading", "Reading results"),
+            *map(page, ("predictions", "pitfalls", "glossary")),
             st.Page("teach.py", title="Run a class", url_path="teach", visibility="hidden"),
         ],
     },

@@ -18,9 +18,11 @@ from .analysis.holm import holm
 from .analysis.options import Measured, Options
 from .analysis.rows import Sample, analyse, audit
 from .analysis.running_totals import Series, follow_totals
+from .analysis.segments import Segments, compare_segments
 from .analysis.summaries import analyse_summaries
 from .bayesian.beta import beta_posterior
 from .bayesian.normal import normal_posterior
+from .bayesian.past_tests import LearnedPrior, learn_prior
 from .bayesian.posterior import Posterior
 from .bayesian.stopping import line_for_chance, line_for_loss
 from .cuped.capping import Capped, cap
@@ -65,6 +67,7 @@ __all__ = [
     "Finding",
     "Guardrail",
     "Interim",
+    "LearnedPrior",
     "Learner",
     "Measured",
     "Moments",
@@ -76,6 +79,7 @@ __all__ = [
     "Posterior",
     "Rate",
     "Sample",
+    "Segments",
     "Series",
     "StatsError",
     "Stops",
@@ -95,6 +99,7 @@ __all__ = [
     "compare",
     "compare_moments",
     "compare_ratio",
+    "compare_segments",
     "conditional_power",
     "correlation",
     "covariate_balance",
@@ -107,6 +112,7 @@ __all__ = [
     "follow_totals",
     "holm",
     "information_so_far",
+    "learn_prior",
     "line_for_chance",
     "line_for_loss",
     "linearise",

@@ -1,6 +1,6 @@
 """A table and its columns' roles in; arrays and an account of the rows out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -14,6 +14,7 @@ from .profile import Profile
 from .roles import Roles
 from .row_meaning import meaning_of_a_row
 from .rows import Rows
+from .segments import Segmentation, segments
 from .stacked import keep_one_part
 from .suggesting import likely_dates
 from .summary_rows import drop_stray_totals
@@ -37,7 +38,12 @@ class Prepared:
     assumed: str
     notes: tuple[str, ...]
     roles: Roles
-    dates: tuple[date, date] | None = None
+    dates: tuple[date, date] | None
+    _rows: Rows = field(repr=False, compare=False)
+
+    def segments(self, column: str) -> Segmentation:
+        """Each unit's category, quartile or week of joining."""
+        return segments(self._rows, column)
 
     def arm_name(self, label: object) -> str:
         """An arm's name among `arms`, from its label as the table holds it: 0, False or "control"."""
@@ -90,7 +96,7 @@ def prepare(table: pd.DataFrame | Profile, roles: Roles, answers: Answers = None
         times is not None and profile.kind(str(joined)) == "date" and np.isfinite(times).any()
     )
     dates = first_and_last(times) if times is not None and is_dated else None
-    return Prepared(arrays, len(profile), rows.left_out, assumed, notes, rows.roles, dates)
+    return Prepared(arrays, len(profile), rows.left_out, assumed, notes, rows.roles, dates, rows)
 
 
 def _with_any_date(profile: Profile, roles: Roles, interview: Interview) -> Roles:

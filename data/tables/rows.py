@@ -9,6 +9,7 @@ from .. import cells, limits
 from ..errors import DataError
 from ..numerals import Floats
 from ..questions import Interview
+from .grouping import Units
 from .profile import Codes, Profile
 from .roles import Roles
 
@@ -18,12 +19,17 @@ MANY = 0.05
 
 
 class Rows:
-    """`notes` says what was decided. A row's arm is -1 until a blank one has been settled."""
+    """`notes` says what was decided. A row's arm is -1 until a blank one has been settled.
+
+    `units` and each one's time `joined_at` are set once the rows have been grouped.
+    """
 
     def __init__(self, profile: Profile, roles: Roles, interview: Interview) -> None:
         self.profile, self.roles, self.interview = profile, roles, interview
         self.left_out, self.notes = dict[str, int](), list[str]()
         self.arms = cells.Labels(np.zeros(len(profile), np.intp), [EVERYONE], [])
+        self.units: Units | None = None
+        self.joined_at: Floats | None = None
         if roles.keep:
             self.keep_only(*roles.keep)
         if roles.arm:

@@ -29,7 +29,7 @@ def read_counted(rows: Rows) -> tuple[dict[str, Any], str]:
     column = _users_column(rows)
     _settle_rows(rows, column)
     arrays, users = read_each_row(rows), rows.numbers(column)
-    metrics = arrays["metrics"]
+    metrics, rows.units = arrays["metrics"], None  # No row is one unit.
     assumed = f"Each row is taken as that many users as its {column}, who all have its values."
     are_rates = all(y.ndim == 1 and np.isin(y, (0, 1)).all() for y in metrics.values())
     if are_rates and not arrays["covariates"]:

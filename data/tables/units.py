@@ -10,6 +10,7 @@ from ..dates import periods
 from ..numerals import Floats
 from . import arms, events, grouping, time_blocks, values
 from .grouping import Rule, Units
+from .ids import leave_out, usable_ids
 from .profile import Codes
 from .row_meaning import randomised_unit
 from .rows import Rows
@@ -30,12 +31,13 @@ def read_units(rows: Rows) -> tuple[dict[str, Any], str]:
     exposure = None
     if ids.max() + 1 < len(ids) and rows.roles.arm and not is_cluster:
         repeated = events.repeated_rows(rows, ids)
-        ids = grouping.leave_out(rows, ids, repeated, "repeating another row in every column")
+        ids = leave_out(rows, ids, repeated, "repeating another row in every column")
         ids, exposure = _exposed(rows, ids)
     units = grouping.units_of(ids, rows.arms.codes)
     arrays = _arrays(rows, units, exposure, may_vary=is_cluster or not rows.roles.arm)
     if (times := rows.times()) is not None:
-        arrays["joined"] = periods(exposure.entered if exposure else units.least(times))
+        rows.joined_at = exposure.entered if exposure else units.least(times)
+        arrays["joined"] = periods(rows.joined_at)
     part = "an event or a part of one" if units.repeat else "one"
     assumed = f"Each row is taken as {part} {unit}, of which there are {len(units.arm):,}."
     return arrays | {"in_two_arms": in_two_arms}, assumed
@@ -44,12 +46,12 @@ def read_units(rows: Rows) -> tuple[dict[str, Any], str]:
 def read_each_row(rows: Rows) -> dict[str, Any]:
     rows.drop(arms.fill_blanks(rows), arms.NO_ARM)
     arrays = _arrays(rows, Units(np.arange(len(rows)), rows.arms.codes))
-    times = rows.times()
+    rows.joined_at = times = rows.times()
     return arrays | {"in_two_arms": None} | ({} if times is None else {"joined": periods(times)})
 
 
 def _read_blocks(rows: Rows, block: Codes, length: str) -> tuple[dict[str, Any], str]:
-    block = grouping.leave_out(rows, block, block < 0, "with no arm or no time")
+    block = leave_out(rows, block, block < 0, "with no arm or no time")
     units = grouping.units_of(block, rows.arms.codes)
     arrays = _arrays(rows, units, usual="mean", may_vary=True)
     assumed = f"The arms take turns, and are compared by {len(units.arm):,} blocks of {length}."
@@ -58,11 +60,11 @@ def _read_blocks(rows: Rows, block: Codes, length: str) -> tuple[dict[str, Any],
 
 def _ids_with_one_arm(rows: Rows, unit: str) -> tuple[Codes, int]:
     """Each remaining row's id, and how many ids went for being in several arms."""
-    ids = grouping.usable_ids(rows, unit)
-    ids = grouping.leave_out(rows, ids, ids < 0, f"with no {unit}")
-    ids = grouping.leave_out(rows, ids, arms.fill_blanks(rows, ids), arms.NO_ARM)
+    ids = usable_ids(rows, unit)
+    ids = leave_out(rows, ids, ids < 0, f"with no {unit}")
+    ids = leave_out(rows, ids, arms.fill_blanks(rows, ids), arms.NO_ARM)
     torn = grouping.in_several_arms(ids, rows.arms.codes)
-    ids = grouping.leave_out(rows, ids, torn[ids], f"whose {unit} is in more than one arm")
+    ids = leave_out(rows, ids, torn[ids], f"whose {unit} is in more than one arm")
     return ids, int(torn.sum())
 
 
@@ -76,7 +78,7 @@ def _exposed(rows: Rows, ids: Codes) -> tuple[Codes, events.Exposure | None]:
         return ids, None
     never = np.isnan(exposure.entered)
     dropped = never[ids]
-    ids = grouping.leave_out(rows, ids, dropped, f"of users with no “{exposure.event}”")
+    ids = leave_out(rows, ids, dropped, f"of users with no “{exposure.event}”")
     return ids, events.Exposure(
         exposure.event, exposure.entered[~never], exposure.earlier[~dropped]
     )
@@ -90,6 +92,7 @@ def _arrays(
     usual: Rule | None = None,
     may_vary: bool = False,
 ) -> dict[str, Any]:
+    rows.units = units
     earlier = exposure.earlier if exposure and exposure.earlier.any() else None
     metrics: dict[str, Floats] = {}
     covariates: dict[str, NDArray[Any]] = {}

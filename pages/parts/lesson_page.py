@@ -18,7 +18,7 @@ Activity = Callable[[Place[Any]], None]
 def run(
     lesson: Lesson, activities: Mapping[str, Activity] | None = None, *, always_hide: bool = False
 ) -> None:
-    """`activities` draw the screens that are not scenes, by name."""
+    """`activities` draw, by a screen's name, what no scene can: a game, or the reader's own data."""
     place = visit.place_among(lesson.steps, lesson.released_first)
     screen = place.screen
     heading(lesson.title, screen.question, lesson.question, _step_bar(lesson, screen))
@@ -30,15 +30,14 @@ def run(
         if isinstance(screen, Step):
             hide_answer = (always_hide or presenter.is_on()) and not place.revealed
             _step(lesson, place, screen, hide_answer)
-            return
-        if screen.intro:
+        elif screen.intro:
             show.prose(screen.intro)
         if isinstance(screen, Reading):
             if cards := screen.cards():
                 show.cards(cards)
             if html := screen.html():
                 st.html(html)
-        elif activities:
+        if activities and screen.name in activities:
             activities[screen.name](place)
 
 

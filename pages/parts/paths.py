@@ -40,11 +40,12 @@ def draw_line(
     chart.line(places, [line, -line] if both else line, colour, dash=dash, width=width, tip=tip)
 
 
-def draw_futility(chart: Chart, line: stats.Boundary) -> None:
+def draw_futility(chart: Chart, line: stats.Boundary, length: float = 1) -> None:
+    """`length` is the full test's, on the chart's axis."""
     assert line.futility is not None
-    looks = line.information[:-1]
+    looks = length * line.information[:-1]
     draw_line(chart, looks, line.futility, INK, dash="dotted", width=2, both=False, tip="Give up")
-    chart.label(looks[-1], line.futility[-1], "Give up below", INK, dx=6, dy=10)
+    chart.label(looks[-1], line.futility[-1], "Give up below", INK, align="right", dy=22)
 
 
 def draw_paths(

@@ -164,6 +164,10 @@ TERMS = {
         "is safe when its interval rules out more harm than that.",
         also="non-inferiority",
     ),
+    "segment": Term(
+        "A part of the users, such as one city or one kind of phone. It must be fixed before the "
+        "test."
+    ),
     "futility": Term(
         "Giving up on a running test, because it has little chance of winning even if the true "
         "lift is the planned MDE.",

@@ -75,8 +75,8 @@ def sample_ratio(users: ArrayLike, planned: ArrayLike | Literal["equal"] | None 
         pvalue,
         "A coin could do that.",
         "That is unusual for a coin. Check how users were assigned and logged.",
-        "A coin would hardly ever do that: users were lost or misassigned, or the planned split "
-        "was another.",
+        "Chance would hardly ever give that under this plan: users were lost or misassigned, or "
+        "the planned split was another.",
     )
     return Check(
         SAMPLE_RATIO, status, f"The arms have {found}, against a plan of {plan}. {meaning}", pvalue

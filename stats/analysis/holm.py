@@ -23,3 +23,8 @@ def holm(pvalues: ArrayLike) -> Floats:
     order, corrected = given.argsort(), np.empty_like(given)
     corrected[order] = np.maximum.accumulate(given[order] * np.arange(len(given), 0, -1))
     return np.minimum(corrected, 1)
+
+
+def any_false_alarm(tests: int, alpha: float) -> float:
+    """The chance of at least one, among independent tests with no correction."""
+    return 1 - (1 - alpha) ** tests

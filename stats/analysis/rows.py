@@ -17,8 +17,10 @@ from ..moments import Moments
 from ..results import Comparison
 from ..simulation.reshuffling import Audit, aa_audit
 from .checks import CARRY_OVER, covariate_balance, split_over_time
+from .evidence import comparison
 from .findings import Analysis
 from .options import Measured, Options
+from .segments import Segments, by_segment
 from .summaries import analyse_summaries
 
 # Reshuffling more users than this takes minutes, and tells no more.
@@ -136,6 +138,27 @@ def audit(sample: Sample, options: Options, *, shuffles: int = 1000, rng: Seed =
     )
 
 
+def break_down(
+    sample: Sample, options: Options, arm: str, labels: Sequence[str], codes: NDArray[np.intp]
+) -> Segments:
+    """The primary metric in one treatment, by segment, with the analysis's cap and covariates."""
+    covariates = _covariates(sample) if options.adjust else Covariates()
+    metric = _Metric.of(sample, next(iter(sample.metrics)), covariates, options)
+    in_a, in_b = (
+        np.asarray(sample.arm) == sample.arms.index(name) for name in (options.control, arm)
+    )
+    used = np.flatnonzero((in_a | in_b) & metric.known)
+
+    def compare_rows(some: NDArray[np.intp] | slice) -> Comparison:
+        rows = used[some]
+        measured = _measure(metric.of_rows(rows), {options.control: in_a[rows], arm: in_b[rows]})
+        return comparison(
+            measured, arm, replace(options, looks=None), adjusted=bool(covariates.columns)
+        )
+
+    return by_segment(compare_rows, compare_rows(slice(None)), in_b[used], labels, codes[used])
+
+
 def means_by_arm(sample: Sample) -> tuple[Floats, dict[str, Floats]]:
     """Each arm's users, and each metric's plain mean in it, as a dashboard would show them."""
     arm, arms = np.asarray(sample.arm), len(sample.arms)
@@ -194,6 +217,15 @@ class _Metric:
         values = np.full(len(self.known), np.nan)
         values[self.known] = linearised_values(*(column[self.known] for column in self.outcome))
         return values
+
+    def of_rows(self, rows: NDArray[np.intp]) -> "_Metric":
+        covariates = replace(self.covariates, columns=[x[rows] for x in self.covariates.columns])
+        return replace(
+            self,
+            outcome=[y[rows] for y in self.outcome],
+            known=self.known[rows],
+            covariates=covariates,
+        )
 
     def _capped(self, quantile: float) -> "_Metric":
         if len(self.outcome) > 1:

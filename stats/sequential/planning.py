@@ -51,6 +51,10 @@ class Guardrail:
         else:
             positive(self.sd * abs(self.baseline), f"The baseline and the SD of “{self.name}”")
 
+    def users(self, *, alpha: float = 0.05, power: float = 0.8) -> int:
+        """The users, in two equal arms, with which one look shows it safe if it is unharmed."""
+        return math.ceil((mde_drift(alpha=alpha, power=power) / self.drift(0.5, 0.5)) ** 2)
+
     def drift(self, users_a: float, users_b: float) -> float:
         """With no effect, how many standard errors the lift lies inside its margin."""
         variance = self.baseline * (1 - self.baseline) if self.sd is None else self.sd**2
@@ -124,7 +128,7 @@ class Design:
             while self.chance_of_shipping(mde, enough) < self.power:
                 enough *= 4
             needed = brentq(
-                lambda n: self.chance_of_shipping(mde, n) - self.power, 1e-9, enough, xtol=0.01
+                lambda n: self.chance_of_shipping(mde, n) - self.power, 1e-9, enough, xtol=0.1
             )
         return max(math.ceil(needed), math.ceil(2 / min(self._shares)))
 

@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 import stats
+from data import misread
 from pages.tools.analyse.ending import ONLY_LOOK, PLANNED
 from tests.browser import driver
 from tests.browser.driver import click, enter, pick, picture, serve, text, upload, visit
@@ -200,3 +201,27 @@ def test_ctrl_c_ends_the_server_during_a_long_fit(page, tmp_path):
         page.get_by_text("Fitting the model").wait_for()
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=5) in (0, 1)
+
+
+def test_a_breakdown_goes_into_the_report_and_leaves_the_decision(page, url):
+    visit(page, f"{url}/analyse")
+    click(page, "Use the simulated checkout_v2 file")
+    click(page, "Break down by segment")
+    pick(page, "Break down by", "platform")
+    said = "The segments of “platform” do not differ by more than chance"
+    assert (
+        said in text(page) and said in download(page, "Report (HTML)") and "Ship B." in text(page)
+    )
+
+
+def test_the_readers_own_past_tests_give_a_prior(page, url, tmp_path):
+    _, seen, se = (100 * each for each in misread.past_tests(60, 0))
+    pd.DataFrame({"lift": seen, "low": seen - 1.96 * se, "high": seen + 1.96 * se}).to_csv(
+        tmp_path / "t.csv"
+    )
+    visit(page, f"{url}/reading?step=Where+a+prior+comes+from")
+    upload(page, tmp_path / "t.csv")
+    click(page, "2.5 for 2.5%")
+    enter(page, "Its standard error, %", "0,8")
+    shrunk = stats.learn_prior(seen / 100, se / 100).update(0.02, 0.008).median
+    assert f"{shrunk:+.2%}" in text(page) and "From 60 tests" in text(page)

@@ -54,7 +54,7 @@ def test_a_guardrail_stops_the_test_for_harm_at_the_first_look(page, url):
     enter(page, "A: events of `errors`", 100)
     enter(page, "B: events of `errors`", 160)
     type_in(page, 5125, (3380, 3400))
-    assert decision(page).startswith("Do not ship B. It harms the guardrail errors")
+    assert decision(page).startswith("Do not ship B. It makes a guardrail worse: errors")
 
 
 def export(path, days, arms=("control", "new")):

@@ -3,10 +3,10 @@
 from pages.classroom import slots
 from pages.parts.scene import Step
 from pages.parts.settings import Number, changed, controls
-from pages.steps import course, pitfalls, predictions
+from pages.steps import course, pitfalls, predictions, reading
 from pages.tools.plan.step import STEP as PLAN
 
-LESSONS = [*course.LESSONS, pitfalls.LESSON, predictions.LESSON]
+LESSONS = [*course.LESSONS, pitfalls.LESSON, predictions.LESSON, reading.LESSON]
 SCREENS = [screen for lesson in LESSONS for screen in lesson.steps]
 STEPS = [screen for screen in SCREENS if isinstance(screen, Step)] + [PLAN]
 ALL_STEPS = STEPS + slots.SLOTS

@@ -8,6 +8,7 @@ from pages.parts.colours import ADJUSTED, MISLEADING
 from pages.steps.pitfalls import audit, new_users, outliers, ratios, season, sporadic, triggers
 from pages.steps.predictions import folds, ladder, spoiled
 from pages.steps.predictions.setup import CONTROL_ONLY, Setup
+from pages.steps.reading import fishing, give_up, not_safe, past_tests
 from tests.pages.steps import figures, scene
 
 
@@ -120,3 +121,26 @@ def test_a_memoriser_loses_the_effect_and_a_useless_model_harms_only_raw_subtrac
     assert figures(folds.STEP, **folds.STEP.presets["Lose the effect"])[0] == "0.00%"
     raw, cupac, _ = figures(spoiled.STEP, damage=100)
     assert raw.startswith("−") and cupac.lstrip("−") in ("0.0%", "0.1%")
+
+
+def test_fishing_finds_a_segment_and_the_one_test_does_not():
+    found, long_run, one_test = figures(fishing.STEP, segments=20)
+    assert found != "0 of 20" and long_run == "64%" and float(one_test.split()[-1]) > 0.05
+
+
+def test_a_small_test_cannot_call_harm_safe():
+    assert figures(not_safe.STEP, users=10_000)[1] == "not known"
+    assert figures(not_safe.STEP, users=400_000)[1] == "harmed"
+    assert figures(not_safe.STEP, users=400_000, harm=0.0)[1] == "safe"
+
+
+def test_giving_up_saves_weeks_and_loses_few_wins():
+    (weeks, power), (all_weeks, full_power) = (
+        figures(give_up.STEP, chance=each) for each in (20, 0)
+    )
+    assert float(all_weeks) - float(weeks) > 3 > float(full_power[:-1]) - float(power[:-1]) > 0
+
+
+def test_shrinking_brings_the_winners_near_their_truth():
+    claimed, shrunk, truth = (float(each[:-1]) for each in figures(past_tests.STEP, tests=300))
+    assert abs(shrunk - truth) < (claimed - truth) / 3

@@ -29,8 +29,7 @@ LESSON = Lesson(
         ),
         (
             "With 14 looks, which limit on the chance keeps false wins under 2.5%?",
-            "Of those on offer, only 99.9%. A limit that is raised for the looks is the same "
-            "idea as Pocock's line.",
+            "About 99.6%. A limit that is raised for the looks is the same idea as Pocock's line.",
         ),
     ],
     papers=[

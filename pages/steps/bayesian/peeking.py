@@ -152,9 +152,9 @@ STEP = Step(
     We try the rule on [[A/A tests|A/A test]], where B is the same page as A. Each time that it
     ships B, that is a [[false win|false alarm]].
 
-    With our flat prior, each 95% is calculated correctly. But that prior expects real effects, and
-    here there are none. If false wins matter to you, the cure is the same as before: raise the
-    line. With 14 looks, raise the 95% until the false wins are down to the usual test's 2.5%.
+    Being 95% sure about one test is not a promise of few false wins over many tests. If you want
+    that promise too, the cure is the same as before: raise the line. With 14 looks, raise the 95%
+    until the false wins are down to the usual test's 2.5%.
     """,
     Settings(),
     scene,

@@ -115,7 +115,8 @@ STEP = Step(
 
     **To choose a prior,** take the range around zero that holds about 95% of the lifts in your past
     tests, losers included. With no past tests, ask what lift would really surprise you. Choose
-    before you see the result.
+    before you see the result. You can also [learn it from past
+    tests](reading?step=Where+a+prior+comes+from).
 
     The [[posterior]] lies between the prior and the data. This pulls a lucky, large estimate back
     towards zero.

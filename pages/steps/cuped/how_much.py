@@ -101,15 +101,15 @@ STEP = Step(
     "How much does it help?",
     "How much noise can CUPED remove?",
     """
-    Square each customer's distance from the mean, and take the average. That is the [[variance]].
-    The spread is its square root. Half the variance needs half the users.
+    The [[variance]] is the average squared distance from the mean. The spread is its square root.
+    Half the variance needs half the users.
 
-    The best line splits spend (spread $15) into a prediction ($12) and what is left ($9). The
-    [[correlation]], **ρ** (rho), is $12 ÷ $15 = 0.8.
+    Spend has a spread of $15. At the best θ, the line's predictions have a spread of $12, and what
+    is left has $9. The [[correlation]], **ρ** (rho), is 12 ÷ 15 = 0.8.
 
-    The two parts are unrelated. Imagine that each customer has a prediction of +12 or −12, and +9
-    or −9 left. Equal signs put them 21 from the mean, and opposite signs 3. The variance is
-    (21² + 3²) ÷ 2 = 225, which is 12² + 9². So **variances add**.
+    What is left is unrelated to the prediction, or a different θ would be better. So it adds to the
+    prediction as often as it works against it: a distance of 12 + 9 = 21, or of 12 − 9 = 3. The
+    variance is (21² + 3²) ÷ 2 = 12² + 9².
 
     CUPED takes out the 12². That is **ρ²** of the 15².
     """,

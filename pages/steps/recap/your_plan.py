@@ -23,8 +23,8 @@ STEP = Reading(
     "recap",
     "Your plan",
     "What should you write down before your test starts?",
-    "Nearly every trap in this course comes from a choice that was made after seeing the result. "
-    "So make these five choices first.",
+    "A plan stops you from choosing after you have seen the result. It must also make the right "
+    "choices, which are below. So make these five choices first.",
     NoSettings(),
     html=lambda: f'<div class="prose large">{markup.prose(POINTS)}</div>',
 )

@@ -115,17 +115,15 @@ STEP = Step(
     "Look whenever you like",
     "What if we cannot plan the looks?",
     """
-    Then turn the test into a bet. Each order from B adds 1% to your money, and each order from A
-    takes 1% away. With no real effect, both are equally likely. So the bet is **fair**: whether you
-    stop or play on, you gain nothing on average.
+    Then turn the test into a bet. Put $0.50 on B: each order from B adds 1% to it, and each from A
+    takes 1% away. Put another $0.50 on A in the same way. With no real effect, both orders are
+    equally likely, so the bet is **fair**: whenever you stop, you have $1 on average.
 
-    Now split **$1** among such bets: some on B and some on A, some at 1% and some at other rates.
-    Each keeps its own money. A winning bet can grow without limit, but a losing one can only lose
-    its share. Each grey path is the total in one test. Most sink, since 1% up and then 1% down
-    is a small loss. A rare large win makes up for them.
+    If B gets 400 orders ahead, its bet can grow past $20, while the other loses only its $0.50. If
+    neither gets far ahead, both sink, because 1% up and 1% down is a small loss.
 
-    The total grows large only when one group is far ahead. So stop, and report a difference, when
-    it reaches a target. This rule is called [[always-valid]].
+    So stop, and report a difference, when the total reaches a target. This rule is
+    [[always-valid]]. Each grey path is one test's total, for a bet that is tuned to the MDE.
     """,
     Settings(),
     scene,

@@ -28,11 +28,11 @@ def intervals(findings: Sequence[stats.Finding]) -> Chart | None:
         return None
     ends = [0, *(end for row in rows for end in (row.estimate.low, row.estimate.high))]
     return plots.intervals(
-        rows, _difference_axis(findings[0], ends), style=verdicts.gap_style(findings[0])
+        rows, difference_axis(findings[0], ends), style=verdicts.gap_style(findings[0])
     )
 
 
-def _difference_axis(finding: stats.Finding, values: Sequence[float]) -> Axis:
+def difference_axis(finding: stats.Finding, values: Sequence[float]) -> Axis:
     unit = ", points" if finding.binary else "" if finding.cap is None else ", capped"
     title = f"Difference in {markup.shorten(finding.metric, 24)}{unit}"
     return Axis.around(title, values, POINTS if finding.binary else "+,~r")
@@ -59,6 +59,11 @@ def path(analysis: stats.Analysis) -> Chart | None:
     chart = Chart("The evidence at each look, against the planned lines.", x, y, HEIGHT, margin=86)
     paths.draw_line(chart, line.information, line.z, PLANNED, tip="The line")
     end = min(line.z[-1], edge)
+    chart.heading(
+        f"{markup.shorten(looks[0][0].metric)} alone: this does not show the guardrails"
+        if analysis.options.guardrails
+        else markup.shorten(looks[0][0].metric)
+    )
     chart.name_lines([(end, "Better", PLANNED), (-end, "Worse", PLANNED)])
     if line.futility is not None and len(line.futility):
         paths.draw_futility(chart, line)
@@ -114,7 +119,7 @@ def z_path(series: stats.Series, seen: stats.Monitoring) -> Chart:
 def interval_path(series: stats.Series, seen: stats.Monitoring) -> Chart:
     finding, values = series.analysis.findings[0], seen.estimates.value
     later = slice(len(series.users) // 5, None)
-    y = _difference_axis(finding, [0, *values[later], *seen.low[later], *seen.high[later]])
+    y = difference_axis(finding, [0, *values[later], *seen.low[later], *seen.high[later]])
     chart = Chart("The difference with its interval at each look.", _users_axis(series), y, HEIGHT)
     style = verdicts.gap_style(finding)
     tips = [

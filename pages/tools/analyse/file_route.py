@@ -11,7 +11,18 @@ from pages.parts import audit_view, learners, python_code, show
 from pages.parts.terms import define
 from stats.analysis.rows import MOST_AUDITED
 
-from . import answer, ending, fields, guards, no_arms, reading, settings, upload, visitor
+from . import (
+    answer,
+    ending,
+    fields,
+    guards,
+    no_arms,
+    reading,
+    segment_picker,
+    settings,
+    upload,
+    visitor,
+)
 from .frame import Frame
 
 Result = TypeVar("Result")
@@ -73,8 +84,10 @@ def _answer(
 ) -> None:
     me = visitor.current()
 
-    def run(job: str, work: Callable[[stats.Sample, stats.Options], Result]) -> Result:
-        given = read.roles, read.answers, options, model
+    def run(
+        job: str, work: Callable[[stats.Sample, stats.Options], Result], *more: object
+    ) -> Result:
+        given = read.roles, read.answers, options, model, more
         return me.remember(job, given, lambda: _with_any_model(work, sample, options, model))
 
     try:
@@ -93,6 +106,9 @@ def _answer(
     account = [f"From {', '.join(me.names)}.", *read.lines]
     result = answer.read_out(analysis, end, account, code, me.profile.names)
     answer.draw(frame, result)
+    if sample.users is None and not analysis.failed:
+        with st.expander("Break down by segment"):
+            result = replace(result, breakdown=segment_picker.draw(read, analysis, run))
     answer.hand_on(result)
     if sample.users is None:
         _audit(lambda: run("audit", stats.audit), options.alpha)

@@ -49,7 +49,9 @@ def decision(analysis: Analysis) -> tuple[str, str]:
         "do not ship": f"Do not ship {arm}.",
         "give up": f"Give up on {arm}: stop the test, and keep {primary.control}.",
         "carry on": "Carry on: keep the test running, and do not ship yet.",
-        "inconclusive": f"Inconclusive: the test has ended without a case for shipping {arm}.",
+        "inconclusive": (
+            f"Inconclusive: the test has ended with no case for {arm}, so keep {primary.control}."
+        ),
         "no verdict": "No verdict: do not decide on these figures.",
     }[analysis.decision]
     others = [f"{name}: {each}" for name, each in analysis.decisions.items() if name != arm]
@@ -63,7 +65,7 @@ def _reason(analysis: Analysis, primary: Finding, guardrails: Sequence[Finding])
         return primary.problem + (" Find the cause first." if analysis.failed else "")
     if harmed := [each for each in guardrails if each.outcome == "harmed"]:
         harms = " and ".join(f"{metric_name(each)}, which {_moved(each)}" for each in harmed)
-        return f"It harms the guardrail {harms}." + _stop_now(look)
+        return f"It makes a guardrail worse: {harms}." + _stop_now(look)
     if primary.outcome in ("better", "worse"):
         found = (
             f"{primary.arm} is {primary.outcome} than {primary.control} on {name}, which "
@@ -74,8 +76,9 @@ def _reason(analysis: Analysis, primary: Finding, guardrails: Sequence[Finding])
         return found + _of_guardrails(analysis, guardrails) + _overstates(analysis, look)
     if analysis.decision == "give up" and look and look.chance is not None:
         return (
-            f"Even if the true lift in {name} is the planned MDE, the chance of winning is now "
-            f"only {formats.chance(look.chance)}."
+            f"Even if the true lift in {name} is the planned MDE (the gain that the test was "
+            f"sized for), finishing the test has only a {formats.chance(look.chance)} chance of "
+            "showing a win."
         )
     if analysis.decision == "inconclusive":
         return _what_is_ruled_out(primary)
@@ -85,11 +88,12 @@ def _reason(analysis: Analysis, primary: Finding, guardrails: Sequence[Finding])
 
 
 def _moved(finding: Finding) -> str:
-    way = "rose" if finding.difference > 0 else "fell"
+    before, after = (level(finding, mean) for mean in finding.means)
     size = (
         formats.lift(finding.lift.value) if finding.lift else gap_style(finding)(finding.difference)
     )
-    return f"{way} by {size.lstrip('+−')}"
+    adjusted = "" if finding.adjustment == "Plain" else " after adjustment"
+    return f"went from {before} to {after} (a lift of {size}{adjusted})"
 
 
 def _stop_now(look: stats.Interim | None) -> str:
@@ -106,19 +110,17 @@ def _overstates(analysis: Analysis, look: stats.Interim | None) -> str:
 def _of_guardrails(analysis: Analysis, guardrails: Sequence[Finding]) -> str:
     margins = analysis.options.guardrails
     safe = [each.metric for each in guardrails if each.outcome == "safe"]
-    waiting = [
-        f"{name} by more than {100 * margin:g}%"
-        for name, margin in margins.items()
-        if margin and name not in safe
-    ]
-    if waiting:
-        return f" But it may still harm {' and '.join(waiting)}."
-    open_ones = [name for name, margin in margins.items() if margin is None]
-    return (f" The guardrails with a margin are safe: {', '.join(safe)}." if safe else "") + (
-        f" No margin was set for {', '.join(open_ones)}, so some harm there is not ruled out."
-        if open_ones
-        else ""
+    limits = {name: f"{name} {100 * margin:g}% worse" for name, margin in margins.items() if margin}
+    if waiting := [words for name, words in limits.items() if name not in safe]:
+        return f" But we cannot rule out that it makes {' or '.join(waiting)}, which is the limit."
+    words = (
+        f" It does not make {' or '.join(limits.values())}, which is the limit." if limits else ""
     )
+    if open_ones := [name for name in margins if name not in limits]:
+        words += (
+            f" No limit was set for {', '.join(open_ones)}, so some harm there is not ruled out."
+        )
+    return words
 
 
 def _what_is_ruled_out(primary: Finding) -> str:
@@ -171,7 +173,9 @@ def _row(finding: Finding) -> list[str]:
         else formats.lift(lift.value),
         _bar(lift, limit) if lift and has_interval else "",
         f"{100 * limit:+g}%".replace("-", "−") if limit else "",
-        STATUS[finding.outcome],
+        "✗ Unlikely to win"
+        if finding.interim and finding.interim.futile
+        else STATUS[finding.outcome],
     ]
 
 
@@ -212,8 +216,9 @@ def settings_in_words(analysis: Analysis, stage: str) -> str:
     covariates = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
     looks = ", and allow for the looks" if options.looks else ""
     parts = [
-        f"{stage} The control is {options.control}, with {split}.",
-        f"Intervals are {formats.share(1 - options.alpha, 0)}{looks}.",
+        f"{stage} The control is {options.control}, and the plan had {split}.",
+        f"Intervals are {formats.share(1 - options.alpha, 0)}{looks}. In each bar, the solid mark "
+        "is no change, and a dashed one is the margin.",
         f"Lifts are adjusted by {primary.adjustment} for {covariates}, which must date from "
         "before assignment."
         if adjusted

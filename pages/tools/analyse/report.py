@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 
 import stats
 from pages.parts import markup
 from pages.parts.chart import Chart
 from pages.parts.picture import Picture
+from pages.parts.scene import Scene
 from pages.tools.plan.saved import SavedPlan
 
 from . import charts, readout, verdicts
@@ -38,6 +39,7 @@ class Readout:
     time_left: str = ""
     departures: Sequence[str] = ()
     plan: SavedPlan | None = None
+    breakdown: Scene | None = None
 
     def decision(self) -> str:
         """With every warning that should be read before acting on it."""
@@ -76,6 +78,7 @@ def html(result: Readout) -> str:
         "<h2>Figures that cannot be trusted</h2>" if analysis.failed else "",
         result.scorecard(),
         _svg(result.path()),
+        _breakdown(result.breakdown) if result.breakdown else "",
         markup.sentence(plan.words, "aside", "The plan:") if plan else "",
         markup.sentence(" ".join(result.account), "aside", "The data:"),
         markup.sentence(checks, "aside", "Checks."),
@@ -84,6 +87,23 @@ def html(result: Readout) -> str:
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
     head += f"<title>{title}</title><style>{STYLE}</style>"
     return f'<!doctype html><html lang="en"><head>{head}</head><body>{"".join(parts)}</body></html>'
+
+
+def _breakdown(scene: Scene) -> str:
+    return (
+        "<h2>By segment</h2>"
+        + breakdown_words(scene)
+        + "".join(map(_svg, scene.charts))
+        + breakdown_table(scene)
+    )
+
+
+def breakdown_words(scene: Scene) -> str:
+    return markup.answer(replace(scene, table=None))
+
+
+def breakdown_table(scene: Scene) -> str:
+    return markup.table(*scene.table) if scene.table else ""
 
 
 def _hood(result: Readout) -> str:

@@ -1,0 +1,138 @@
+"""Fit a prior to the reader's own past tests. They stay in this visit, and out of the link."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from numpy.typing import NDArray
+
+import data
+import stats
+from data.tables.names import named
+from pages.parts import formats, show, streamlit_internals
+from pages.parts.axis import LIFT, Axis
+from pages.parts.scene import Headline, Scene
+from pages.parts.settings import Number
+from pages.steps.reading.past_tests import ONE_LOOK, prior_chart
+
+FILE, MOST_MEGABYTES = "own past tests", 1
+UNITS = {"2.5 for 2.5%": 100, "0.025 for 2.5%": 1}
+_learn = st.cache_data(scope="session", max_entries=1, show_spinner=False)(stats.learn_prior)
+
+
+def draw() -> None:
+    st.subheader("Your own past tests", anchor=False)
+    key = f"{FILE} {st.session_state.get(f'{FILE} count', 0)}"
+    st.file_uploader(
+        "A row for each test, losers included, and at least 20. It needs the lift, and its "
+        "standard error or its 95% interval.",
+        max_upload_size=MOST_MEGABYTES,
+        key=key,
+        on_change=_receive,
+        args=[key],
+    )
+    if problem := st.session_state.pop(f"{FILE} problem", ""):
+        show.say(problem, "failed")
+    if FILE not in st.session_state:
+        return
+    name, table = st.session_state[FILE]
+    show.say(name, "aside", "In use:")
+    try:
+        if found := _lifts(table):
+            show.still(_scene(*found))
+    except (data.DataError, stats.StatsError) as error:
+        show.say(str(error), "failed")
+
+
+def _receive(key: str) -> None:
+    if (file := st.session_state[key]) is None:
+        return
+    try:
+        table = data.read_text({file.name: file.getvalue()})
+        if table.size > 10**6:
+            raise data.DataError(f"{file.name} is too large for a table of past tests.")
+        st.session_state[FILE] = file.name, table
+    except data.DataError as error:
+        st.session_state[f"{FILE} problem"] = str(error)
+    streamlit_internals.release_upload(file.file_id)
+    st.session_state[f"{FILE} count"] = st.session_state.get(f"{FILE} count", 0) + 1
+
+
+def _key(name: str) -> str:
+    return f"{FILE} {st.session_state[f'{FILE} count']} {name}"
+
+
+def _column(label: str, columns: Sequence[str], hint: str) -> str | None:
+    likely = [*map(columns.index, named(columns, hint)), None][0]
+    return st.selectbox(label, columns, likely, key=_key(label), persist_state="session")
+
+
+def _lifts(table: pd.DataFrame) -> tuple[NDArray[np.float64], NDArray[np.float64]] | None:
+    """The lifts and their standard errors, once every choice is made."""
+    columns = list(table.columns)
+    with st.container(horizontal=True):
+        lift = _column("Lift", columns, "lift|uplift|effect")
+        se = _column("Standard error", columns, "se|error|stderr")
+        ends = (
+            []
+            if se
+            else [
+                _column("Or the interval's low end", columns, "low|lower"),
+                _column("and its high end", columns, "high|upper"),
+            ]
+        )
+    chosen = [name for name in (lift, se, *ends) if name]
+    if lift is None or len(chosen) < (2 if se else 3):
+        show.say("Choose the lift, and its standard error or both ends of its interval.", "caution")
+        return None
+    bare = [name for name in chosen if not table[name].astype("str").str.contains("%").any()]
+    unit = (
+        st.radio(
+            "The file writes",
+            list(UNITS),
+            None,
+            horizontal=True,
+            key=_key("unit"),
+            persist_state="session",
+        )
+        if bare
+        else ""
+    )
+    if unit is None:
+        show.say("Say how the file writes a percentage.", "caution")
+        return None
+    values = np.array(
+        [data.numbers(table[name]) / (UNITS[unit] if name in bare else 1) for name in chosen]
+    )
+    seen, *spread = values[:, np.isfinite(values).all(axis=0)]
+    return seen, spread[0] if se else (spread[1] - spread[0]) / (2 * ONE_LOOK)
+
+
+def _percent(label: str, default: float, low: float) -> float:
+    typed = st.text_input(label, f"{default:.2g}", key=_key(label), persist_state="session")
+    return Number(label, "", low, 1e4).read(typed or "") / 100
+
+
+def _scene(lifts: NDArray[np.float64], se: NDArray[np.float64]) -> Scene:
+    prior = _learn(lifts, se)
+    with st.container(horizontal=True):
+        mde = _percent("Your MDE, %", 1, 0.0)
+        lift = _percent("A new test's lift, %", 2, -1e4)
+        error = _percent("Its standard error, %", 100 * float(np.median(se)), 1e-6)
+    belief, reach = prior.update(lift, error), 1.5 * float(np.quantile(np.abs(lifts), 0.95)) or 0.01
+    return Scene(
+        [prior_chart(lifts, prior, Axis("Lift", -reach, reach, LIFT))],
+        f"From {len(lifts):,} tests, the prior has a centre of {formats.lift(prior.centre)}, a "
+        f"scale of {formats.share(prior.scale, 2)}, and {prior.df:.1f} degrees of freedom. It "
+        "holds only if no test was left out for its result.",
+        [
+            Headline("True lifts above your MDE", formats.chance(prior.share_above(mde))),
+            Headline(
+                "The new lift, shrunk",
+                formats.lift(belief.median),
+                formats.interval(belief.low, belief.high),
+                "posterior",
+            ),
+        ],
+    )
