@@ -4,13 +4,14 @@ import streamlit as st
 
 from pages.parts import markup, presenter, theme, visit
 from pages.parts.guard import guarded
+from pages.parts.icon import ICON
 
 
 def page(name: str, title: str = "") -> st.Page:
     return st.Page(f"{name}.py", title=title or name.capitalize(), url_path=name)
 
 
-st.set_page_config(layout="wide", initial_sidebar_state=200, page_icon=theme.ICON)
+st.set_page_config(layout="wide", initial_sidebar_state=200, page_icon=ICON)
 current = st.navigation(
     {
         "": [

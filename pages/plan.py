@@ -1,10 +1,11 @@
 """Write the plan before the test starts."""
 
-from urllib.parse import urlencode, urljoin
+from urllib.parse import urlencode
 
 import streamlit as st
 
 import stats
+from pages.classroom import address
 from pages.parts import browser, lesson_page, markup, presenter, show, stage, visit, widgets
 from pages.parts.settings import to_link
 from pages.tools.plan import guard_rows, registration
@@ -47,7 +48,7 @@ link = "analyse?" + urlencode(to_link(settings.saved(timetable), SavedPlan()))
 with st.container(horizontal=True, vertical_alignment="center"):
     browser.download(
         "Download the pre-registration",
-        lambda: registration.markdown(timetable, settings, urljoin(st.context.url or "", link)),
+        lambda: registration.markdown(timetable, settings, address.for_others(link)),
         "pre-registration.md",
         type="primary",
     )

@@ -1,1 +1,1 @@
-"""The class: its steps, and each student's own test. Read `slots.py` first."""
+"""The class, in `slots.py`, and the course as a static site, in `site/`."""

@@ -7,7 +7,7 @@ import stats
 from pages.parts import formats, paths
 from pages.parts.colours import MISLEADING
 from pages.parts.scene import Headline, Hood, Scene, Step
-from pages.parts.settings import setting
+from pages.parts.settings import OwnSeed, setting
 from pages.steps import checkout_results
 from pages.steps.sequential.hundred_tests import DAYS, LOOKS, X
 from stats.simulation.paths import simulate_paths
@@ -16,8 +16,7 @@ from stats.simulation.paths import simulate_paths
 @dataclass(frozen=True)
 class Settings:
     day: int = setting(1, checkout_results.DAY)
-    # It has no control, and so stays out of the link: a shared link would give the room one test.
-    seed: int = 0
+    seed: int = setting(0, OwnSeed("", "mine", 0, 2**32, when=lambda settings: False))
 
 
 def scene(settings: Settings) -> Scene:

@@ -1,27 +1,46 @@
-"""A 50-minute class, as a run of the lessons' own steps. Each has its own settings here."""
+"""A 50-minute class, as a run of the course's own steps. Each has its own settings here."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from pages.parts.scene import Lesson, Step
 from pages.parts.settings import changed
+from pages.steps.basics import chance_gaps, coin
 from pages.steps.bayesian import peeking, update
 from pages.steps.cuped import head_start, honest, past_predicts
+from pages.steps.recap import six_traps
 from pages.steps.sequential import replay, rules, simulator
 
 from . import own_test
 
+HANDS_UP = "Hands up"
+Changes = Mapping[str, Any]
 
-def slot(name: str, step: Step[Any], question: str, point: str, **defaults: Any) -> Step[Any]:
+
+def slot(
+    name: str,
+    step: Step[Any],
+    question: str,
+    point: str,
+    *,
+    asked_at: Changes | None = None,
+    reveal: Changes | None = None,
+    title: str = "",
+    **defaults: Any,
+) -> Step[Any]:
+    """The question is `asked_at` some settings. Links that name only the step open its `defaults`."""
     return replace(
         step,
         page="teach",
         name=name,
-        title="",
+        title=title,
         question=question,
-        intro="Ask the room, take a vote, and then reveal the answer.",
+        intro="Choose your answer, and then reveal it.",
         defaults=changed(step.defaults, defaults),
-        opening=step.opening if step.page == "teach" else dict,
+        opening=step.opening if step.page == "teach" else lambda: asked_at or {},
+        reveal=reveal or {},
         guess="",
         point=point,
         playground=False,
@@ -30,60 +49,100 @@ def slot(name: str, step: Step[Any], question: str, point: str, **defaults: Any)
 
 SLOTS = [
     slot(
+        "The experiment",
+        coin.STEP,
+        "After 10 users, B's lift is +67%. After all 69,738, is it nearest +2%, +10% or +40%?",
+        "+1.57%. A few users show mostly luck. A coin chose each user's checkout, so what is left "
+        "at the end is the effect, and a little chance.",
+        reveal={"users": 69_738},
+    ),
+    slot(
+        "Chance",
+        chance_gaps.STEP,
+        "Suppose that B is the same page as A. How many of 1,000 reruns give a gap this large: "
+        "4, 50 or 300?",
+        "Only 4. That share, 0.004, is the p-value.",
+        asked_at={"reruns": 1},
+        reveal={"reruns": 1000},
+    ),
+    slot(
         "Noise",
         past_predicts.STEP,
-        "If we keep turning the adjustment up, does the interval keep shrinking?",
-        "No. It is shortest where the bars are level, and then it grows. CUPED finds that point "
-        "for us.",
+        "We subtract θ orders for each earlier visit. Which θ gives the shortest interval: 0.05, "
+        "0.2 or 0.5?",
+        "About 0.2, where the bars are level. More adjustment adds noise again. CUPED finds that "
+        "point for us.",
+        reveal={"theta": 0.21},
     ),
     slot(
         "Head start",
         head_start.STEP,
-        "CUPED shortens the interval. Must the p-value fall?",
-        "No. It also takes back a chance head start. The analysis in the plan is the one that "
-        "decides.",
+        "For conversion, the plain p-value is 0.004. With CUPED, is it 0.0001, 0.002 or 0.011?",
+        "It rises to 0.011. B got the more active users by chance, and CUPED takes that head start "
+        "back. The analysis in the plan decides.",
+        title="The p-value",
     ),
     slot(
         "Honesty",
         honest.STEP,
-        "Visits during the test predict orders best. Should we adjust for them?",
-        "No. They give the shortest interval, around the wrong answer. A covariate must come "
-        "from before the coin.",
+        "Now we adjust for visits during the test. How many of 1,000 intervals contain the truth: "
+        "about 950, 500, or almost none?",
+        "Almost none. They are the shortest intervals, in the wrong place, because B changes the "
+        "visits too. A covariate must come from before the coin.",
+        reveal={"late": True, "reruns": honest.RERUNS},
+        title="Another covariate",
         reruns=honest.RERUNS,
     ),
     slot(
-        "Hands up",
+        HANDS_UP,
         own_test.STEP,
-        "Open this step on your own device, and peek. How many of us will cross the line?",
-        "Every test was an A/A test. A line for one look is too low for fourteen.",
+        "Play your own A/A test, with a look every day. Of 30 students, how many cross the line: "
+        "1, 7 or 15?",
+        "About 7, and every one is a false alarm. A line for one look is too low for fourteen.",
+        reveal={"day": 14},
     ),
     slot(
         "A fair line",
         simulator.STEP,
-        "Can we look 14 times, and still raise only 5% false alarms?",
-        "Yes, with a line that was made for 14 looks. Switch to Peeking and back, to see which "
-        "tests it saves.",
+        "A line for 14 looks can start very high. To spend 5% in all, where must it end: at 2.1, "
+        "2.6 or 3.2?",
+        "At 2.1, hardly above 1.96. O'Brien and Fleming's line lets us look every day for almost "
+        "nothing.",
+        asked_at={"rule": rules.PEEKING},
+        reveal={"rule": rules.OBF, "looks": 14},
         rule=rules.OBF,
         tests=simulator.DRAWN,
     ),
     slot(
         "Early stop",
         replay.STEP,
-        "A valid rule stops the test early, with a win. Can we report the lift that it shows?",
-        "No. The rule protects the decision, and not the size. Keep a holdout.",
+        "The two-week lift was +1.6%. A valid rule looks every day. What lift does it report: "
+        "+1%, +1.6% or +5%?",
+        "+5%, on day 3. The rule protects the decision, and not the size. Keep a holdout.",
+        asked_at={"day": 1},
+        reveal={"day": 14},
+        title="A valid rule",
     ),
     slot(
         "Belief",
         update.STEP,
-        "Is the p-value the chance that B is no better?",
-        "No. That chance needs a prior. Move the prior: the chance changes, and the p-value does "
-        "not.",
+        "A sceptic expects lifts within ±0.5%, and then sees our test. How sure are they that B is "
+        "better: 50%, 88% or 99.6%?",
+        "88%. The chance that B is better needs a prior. The p-value stays 0.004, so it is not "
+        "that chance.",
+        asked_at={"prior_sd": math.inf},
+        reveal={"prior_sd": 0.0025},
     ),
     slot(
         "Still peeking",
         peeking.STEP,
-        "With a posterior in place of a p-value, may we stop whenever it looks good?",
-        "Not if false wins matter. Write down the looks and the rule first: that is the Plan page.",
+        "We ship when the chance that B is better passes 95%. With 14 looks, how many A/A tests "
+        "ship: 5%, 10% or 19%?",
+        "19%. A posterior does not make peeking free. Write down the looks and the rule first.",
+        asked_at={"looks": 1},
+        reveal={"looks": 14},
+        title="A Bayesian rule",
     ),
 ]
-LESSON = Lesson("A 50-minute class", "", SLOTS, released_first="Noise")
+RECAP = replace(six_traps.STEP, page="teach", name="Recap", title="")
+LESSON = Lesson("A 50-minute class", "", [*SLOTS, RECAP], released_first="Noise")

@@ -104,6 +104,17 @@ function onClick(event) {
   if (!isRepeat) go(link);
 }
 
+// A presenter's clicker sends Page Down and Page Up, or the arrows.
+function onKey(event) {
+  const isInControl = event.target.closest?.("input, textarea, select, [role=slider]");
+  const keys = { PageDown: 1, PageUp: -1, ...(!isInControl && { ArrowRight: 1, ArrowLeft: -1 }) };
+  const way = keys[event.key];
+  if (!way || event.altKey || event.metaKey || !find("[data-previous]")) return;
+  event.preventDefault();
+  const [within, beyond] = way > 0 ? [".st-key-reveal", ".way-on .button"] : [".st-key-hide", "[data-previous]"];
+  if (!event.repeat) (find(`${within} button`) ?? find(beyond))?.click();
+}
+
 function shareTheme(loadedAt) {
   // Streamlit stores the chosen theme under the address that the tab first loaded.
   const key = (path) => `stActiveTheme-${path}-v2`, theme = localStorage.getItem(key(loadedAt));
@@ -114,6 +125,7 @@ function shareTheme(loadedAt) {
 function start() {
   const loadedAt = new URL(performance.getEntriesByType("navigation")[0].name).pathname;
   document.addEventListener("click", onClick, true);
+  document.addEventListener("keydown", onKey, true);
   for (const type of ["pagehide", "blur"]) window.addEventListener(type, () => shareTheme(loadedAt));
   return { setLive: player((rest) => app.send("rest", rest)) };
 }

@@ -1,15 +1,12 @@
 """The frame of a lesson: its steps, one step's question and stage, and the way on."""
 
 from collections.abc import Callable, Mapping
-from html import escape
 from typing import Any
 
 import streamlit as st
 
-from pages.steps import course
-
-from . import browser, markup, presenter, show, stage, visit
-from .scene import Lesson, Reading, Screen, Step
+from . import browser, lesson_markup, presenter, show, stage, visit
+from .scene import Lesson, Reading, Step
 from .visit import Place
 
 Activity = Callable[[Place[Any]], None]
@@ -21,11 +18,18 @@ def run(
     """`activities` draw, by a screen's name, what no scene can: a game, or the reader's own data."""
     place = visit.place_among(lesson.steps, lesson.released_first)
     screen = place.screen
-    heading(lesson.title, screen.question, lesson.question, _step_bar(lesson, screen))
+    heading(
+        lesson.title,
+        screen.question,
+        lesson.question,
+        lesson_markup.step_bar(lesson, screen, visit.address),
+    )
     browser.follow(place.query, place)
     body = st.container()
     # Drawn before the body, so that it never waits for a slow scene.
-    st.html(_way_on(lesson, screen))
+    st.html(lesson_markup.way_on(lesson, screen, visit.address, presenting=presenter.is_on()))
+    if presenter.is_on():
+        presenter.way_out()
     with body:
         if isinstance(screen, Step):
             hide_answer = (always_hide or presenter.is_on()) and not place.revealed
@@ -42,10 +46,7 @@ def run(
 
 
 def heading(title: str, question: str, subtitle: str = "", step_bar: str = "") -> None:
-    st.html(
-        f'<div class="heading"><h1>{escape(title)} <span>{escape(subtitle)}</span></h1>'
-        f'{step_bar}<h2 tabindex="-1">{escape(question)}</h2></div>'
-    )
+    st.html(lesson_markup.heading(title, question, subtitle, step_bar))
 
 
 def _step(lesson: Lesson, place: Place[Any], step: Step[Any], hide_answer: bool) -> None:
@@ -53,10 +54,9 @@ def _step(lesson: Lesson, place: Place[Any], step: Step[Any], hide_answer: bool)
     below = st.container()
     with intro:
         if not presenter.is_on():
-            guess = markup.sentence(step.guess, "guess", "Guess first.") if step.guess else ""
-            st.html(f'<div class="prose">{markup.prose(step.intro)}{guess}</div>')
+            st.html(lesson_markup.introduction(step))
         if step.point and not hide_answer:
-            show.say(step.point, lead="The point.")
+            show.say(step.point, "point")
     with side:
         stage.controls(place, step, hide_answer=hide_answer)
     with middle:
@@ -64,50 +64,4 @@ def _step(lesson: Lesson, place: Place[Any], step: Step[Any], hide_answer: bool)
     with below:
         stage.extras(place, step, hide_answer=hide_answer)
         if step is lesson.steps[-1] and lesson.traps and not hide_answer:
-            st.html(_further_reading(lesson))
-
-
-def _step_bar(lesson: Lesson, current: Screen[Any]) -> str:
-    def tab(number: int, screen: Screen[Any]) -> str:
-        here = ' aria-current="step"' if screen is current else ""
-        mark = " <i>playground</i>" if isinstance(screen, Step) and screen.playground else ""
-        address = escape(visit.address(screen))
-        return f'<a data-go href="{address}"{here}>{number} <span>{escape(screen.label)}{mark}</span></a>'
-
-    tabs = "".join(tab(number, screen) for number, screen in enumerate(lesson.steps, 1))
-    return f'<nav class="steps" aria-label="Steps">{tabs}</nav>'
-
-
-def _way_on(lesson: Lesson, screen: Screen[Any]) -> str:
-    path = course.PATH if screen in course.PATH else list(lesson.steps)
-    done = path.index(screen) + 1
-    where = f"Step {done} of {len(path)}"
-    if path is course.PATH:
-        where += f", about {course.minutes_left(screen)} min left"
-    onward = ""
-    if done < len(path):
-        following = path[done]
-        name = following.label if following in lesson.steps else course.lesson_of(following).title
-        onward = markup.link(visit.address(following), f"Next: {name}", "button primary")
-    elif path is course.PATH:
-        onward = markup.link("plan", "Next: Plan your test", "button primary")
-    is_last = screen is lesson.steps[-1] and lesson.answer and not presenter.is_on()
-    answer = f"<p><strong>{escape(lesson.question)}</strong> {escape(lesson.answer)}</p>"
-    progress = f'<label><progress value="{done}" max="{len(path)}"></progress> {where}</label>'
-    return f'<nav class="way-on" aria-label="The way on">{answer if is_last else ""}{progress}{onward}</nav>'
-
-
-def _further_reading(lesson: Lesson) -> str:
-    traps, papers = (
-        markup.prose("\n".join(f"- {item}" for item in items))
-        for items in (lesson.traps, lesson.papers)
-    )
-    questions = "".join(
-        markup.prose(question) + markup.fold("Answer", markup.prose(answer))
-        for question, answer in lesson.questions
-    )
-    html = (
-        f"<h3>Traps</h3>{traps}<h3>Use the controls to "
-        f"answer</h3>{questions}<h3>Papers</h3>{papers}"
-    )
-    return markup.fold("Traps, questions and papers", f'<div class="prose">{html}</div>')
+            st.html(lesson_markup.further_reading(lesson))

@@ -35,7 +35,13 @@ class Picture:
             for chart in frames
         ]
         canvas = vega.Canvas(x, y, charts[0].height, charts[0].margin)
-        return cls(charts[0].alt, canvas, mark_tables.tables(marks, x, y))
+        # The usual description often says what the picture means.
+        alt = (
+            f"A chart of {' against '.join(filter(None, [y.title, x.title])) or 'the users'}."
+            if hide_answer
+            else charts[0].alt
+        )
+        return cls(alt, canvas, mark_tables.tables(marks, x, y))
 
     @cached_property
     def arrow_datasets(self) -> dict[str, bytes]:

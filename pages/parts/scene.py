@@ -114,7 +114,8 @@ class Step(Screen[Settings]):
     """A screen that a scene fills.
 
     `live` names the setting whose frames go to the browser together, and `play` gives it a Play
-    button. `guess` is asked before the reader moves it, and a class is told the `point` after.
+    button. `guess` is asked before the reader moves it, and a class is told the `point` after,
+    at the settings that `reveal` it.
     Frames of `private` settings stay out of the cache that visitors share.
     """
 
@@ -124,6 +125,8 @@ class Step(Screen[Settings]):
     play: bool = False
     guess: str = ""
     point: str = ""
+    reveal: Mapping[str, Any] = field(default_factory=dict)
+    live_is_the_answer: bool = False
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     playground: bool = False
     private: Callable[[Settings], bool] = lambda settings: False

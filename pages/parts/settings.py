@@ -91,6 +91,10 @@ class Seed(Number):
     button: str = "New random users"
 
 
+class OwnSeed(Number):
+    """A visitor's own luck. It has no widget, and a link without it leaves it as it is."""
+
+
 @dataclass(frozen=True)
 class Slider(Number):
     """`style` prints a value. A costly scene gives `live_stops`, to have fewer frames."""

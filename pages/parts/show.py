@@ -1,6 +1,7 @@
 """Words, numbers and charts on the page. Unlike Streamlit's Markdown, these show any text as typed."""
 
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import streamlit as st
 
@@ -29,9 +30,11 @@ def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) ->
 
 
 def picture(picture: Picture, scene: str = "") -> None:
-    spec = vega.specification(picture.canvas, 1.25 if presenter.is_on() else 1, scene)
+    spec = vega.specification(picture.canvas, 1.4 if presenter.is_on() else 1, scene)
     spec = spec | {"datasets": picture.arrow_datasets}
-    st.vega_lite_chart(spec=spec, width="stretch", alt=picture.alt)
+    # A presenter's stage is sized by the screen, in the style sheet.
+    height: Literal["stretch", "content"] = "stretch" if scene and presenter.is_on() else "content"
+    st.vega_lite_chart(spec=spec, width="stretch", height=height, alt=picture.alt)
 
 
 def chart(chart: Chart) -> None:

@@ -32,12 +32,18 @@ def draw(place: Place[Any], step: Step[Any], *, hide_answer: bool) -> None:
     values = reel.stops(step, settings, getattr(place.arrived_with, step.live, None))
     current = values.index(getattr(settings, step.live)) if values else 0
     slots = _Slots(step.key)
-    if control := step.live_control(settings):
+    if (control := step.live_control(settings)) and not (hide_answer and step.live_is_the_answer):
         slots.slider.html(markup.live_slider(step.key, control, values, play=step.play))
     if hide_answer:
         slots.words.button(
-            "Reveal the answer", type="primary", on_click=setattr, args=[place, "revealed", True]
+            "Reveal the answer",
+            key="reveal",
+            type="primary",
+            on_click=place.reveal,
+            args=[step.reveal],
         )
+    elif place.revealed:
+        st.button("Back to the question", key="hide", type="tertiary", on_click=place.hide)
 
     reels = _shared_reels
     if step.private(settings):

@@ -12,7 +12,7 @@ import streamlit as st
 
 from . import presenter
 from .scene import Screen
-from .settings import Settings, changed, controls, from_link
+from .settings import OwnSeed, Settings, changed, controls, from_link
 
 HOOD = "hood"
 
@@ -30,7 +30,21 @@ class Place(Generic[Settings]):
     arrived_with: Settings
     revision: int = 0
     hood_is_open: bool = False
-    revealed: bool = False
+    before_reveal: Settings | None = None
+
+    @property
+    def revealed(self) -> bool:
+        return self.before_reveal is not None
+
+    def reveal(self, changes: Mapping[str, Any]) -> None:
+        if not self.revealed:
+            self.before_reveal = self.settings
+            self.load(changes)
+
+    def hide(self) -> None:
+        self.settings, self.before_reveal = self.before_reveal or self.settings, None
+        self.hood_is_open = False
+        self.revision += 1
 
     def change(self, **changes: Any) -> None:
         self.settings = changed(self.settings, changes)
@@ -68,10 +82,12 @@ def place_among(screens: Sequence[Screen[Any]], released_first: str = "") -> Pla
         screen = by_name.get(query.get("step") or released_first, screens[0])
     place = place_on(screen)
     if just_arrived() or screen is not last:
-        place.revealed = False
         if query:
-            # A field with no control is never in a link, so it keeps its value.
-            usual = {name: getattr(screen.defaults, name) for name in controls(screen.defaults)}
+            usual = {
+                name: getattr(screen.defaults, name)
+                for name, control in controls(screen.defaults).items()
+                if not isinstance(control, OwnSeed)
+            }
             place.settings = from_link(changed(place.settings, usual), query)
             place.hood_is_open = query.get(HOOD) == "true"
         place.arrived_with = place.settings

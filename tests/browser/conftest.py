@@ -30,6 +30,6 @@ def page(browser):
     yield page
     assert "Something went wrong" not in page.inner_text("body")
     assert [
-        each for each in asked if not each.startswith(("http://127.0.0.1", "data:", "blob:"))
+        each for each in asked if not each.startswith(("http://127.0.0.", "data:", "blob:"))
     ] == []
     context.close()

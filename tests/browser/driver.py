@@ -24,12 +24,12 @@ SETTLED = """() => document.querySelector('[data-testid=stApp]')?.dataset.testSc
 
 
 @contextmanager
-def serve(command=RUN_APP, **options):
+def serve(command=RUN_APP, host="127.0.0.1", **options):
     """Yields the address and the process."""
     with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+        probe.bind((host, 0))
         port = probe.getsockname()[1]
-    url = f"http://127.0.0.1:{port}"
+    url = f"http://{host}:{port}"
     flags = ["--server.port", str(port), "--server.headless", "true"]
     process = subprocess.Popen([*command, *flags], **{"stdout": subprocess.DEVNULL} | options)
     try:

@@ -215,6 +215,8 @@ def test_the_presenter_switch_lasts_across_pages(page, url):
     assert "22.0%" not in text(page) and query(page)["presenter"] == "true"
     click(page, "Reveal the answer")
     assert "22.0%" in text(page)
+    click(page, "Stop presenting")
+    assert page.locator(".stSidebar").is_visible() and "presenter" not in query(page)
 
 
 def test_each_link_in_the_docs_lands_on_the_settings_that_it_names(page, url):

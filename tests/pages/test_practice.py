@@ -59,7 +59,7 @@ def test_the_class_hides_each_answer():
         app = open_page("teach", step=slot.name)
         assert not headlines(app) and not app.error
         next(button for button in app.button if button.label == "Reveal the answer").click().run()
-        assert headlines(app) and slot.point in sentences(app)[0]
+        assert headlines(app) and slot.point in sentences(app)
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,8 @@ STEP = Step(
     Then each possible lift is weighed by how often it would give the gap that we saw. The result is
     the [[posterior]]. Where this curve is high, that true lift is likely. Its middle 95% is the
     [[credible interval]]. With a flat prior it has the same numbers as the confidence interval.
-    That one's 95% was about many repeated tests. This one's is about our own test, given the prior.
+    But a confidence interval's 95% is about many repeated tests. A credible
+    interval's is about our own test, given the prior.
 
     Press **Play** to add checkout_v2's users. This time they come in a random order, each with
     their full two weeks.

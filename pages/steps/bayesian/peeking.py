@@ -152,9 +152,10 @@ STEP = Step(
     We try the rule on [[A/A tests|A/A test]], where B is the same page as A. Each time that it
     ships B, that is a [[false win|false alarm]].
 
-    Being 95% sure about one test is not a promise of few false wins over many tests. If you want
-    that promise too, the cure is the same as before: raise the line. With 14 looks, raise the 95%
-    until the false wins are down to the usual test's 2.5%.
+    The 95% uses the flat prior, which says that large lifts are as likely as tiny ones. That does
+    not fit these tests, whose lift is always zero. To limit false wins in such tests, the cure is
+    the same as before: raise the line. With 14 looks, raise the 95% until the false wins are down
+    to the usual test's 2.5%.
     """,
     Settings(),
     scene,

@@ -88,8 +88,8 @@ STEP = Step(
     A [[segment]] is a part of the users, such as one city. This is an [[A/A test]], so B changes
     nothing in any segment.
 
-    Cut the users into more and more segments. Each one gets its own [[interval]], and its own 5%
-    chance of a [[false alarm]].
+    Cut the users into more and more segments. Each one gets its own [[interval|confidence
+    interval]], and its own 5% chance of a [[false alarm]].
 
     The cure is to ask **one** question first: are the segments further apart than their noise
     explains? If not, use the result for everyone.

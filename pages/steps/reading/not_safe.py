@@ -112,7 +112,7 @@ STEP = Step(
     nothing.
 
     So first choose a [[margin]]: the most harm that you can accept. B is **safe** only when the
-    whole [[interval]] ends before the margin. Add users, with each truth.
+    whole [[interval|confidence interval]] ends before the margin. Add users, with each truth.
     """,
     Settings(),
     scene,

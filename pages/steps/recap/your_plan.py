@@ -24,7 +24,7 @@ STEP = Reading(
     "Your plan",
     "What should you write down before your test starts?",
     "A plan stops you from choosing after you have seen the result. It must also make the right "
-    "choices, which are below. So make these five choices first.",
+    "choices. Here are five.",
     NoSettings(),
     html=lambda: f'<div class="prose large">{markup.prose(POINTS)}</div>',
 )

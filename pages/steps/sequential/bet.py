@@ -119,11 +119,13 @@ STEP = Step(
     takes 1% away. Put another $0.50 on A in the same way. With no real effect, both orders are
     equally likely, so the bet is **fair**: whenever you stop, you have $1 on average.
 
-    If B gets 400 orders ahead, its bet can grow past $20, while the other loses only its $0.50. If
-    neither gets far ahead, both sink, because 1% up and 1% down is a small loss.
+    Usually neither group gets far ahead, and you lose a little: 1% up and 1% down leaves less than
+    before. Rarely, luck puts one far ahead, and its bet grows past $20. These few large wins
+    balance the many small losses.
 
     So stop, and report a difference, when the total reaches a target. This rule is
-    [[always-valid]]. Each grey path is one test's total, for a bet that is tuned to the MDE.
+    [[always-valid]]. Each grey path is one test's total. Its $1 is shared among many rates, and not
+    only 1%, because we do not know the size of a real effect.
     """,
     Settings(),
     scene,
