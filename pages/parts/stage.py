@@ -30,9 +30,11 @@ def draw(place: Place[Any], step: Step[Any], *, hide_answer: bool) -> None:
     """The charts, the live slider and the answer."""
     settings = place.settings
     values = reel.stops(step, settings, getattr(place.arrived_with, step.live, None))
+    if hide_answer and step.live_is_the_answer:
+        values = ()
     current = values.index(getattr(settings, step.live)) if values else 0
     slots = _Slots(step.key)
-    if (control := step.live_control(settings)) and not (hide_answer and step.live_is_the_answer):
+    if values and (control := step.live_control(settings)):
         slots.slider.html(markup.live_slider(step.key, control, values, play=step.play))
     if hide_answer:
         slots.words.button(

@@ -37,7 +37,7 @@ TERMS = {
     ),
     "always-valid": Term(
         "A line or p-value that you may check at any moment, for as long as you like, without "
-        "raising more than α false alarms. Ours is the mixture sequential probability ratio test.",
+        "raising more than α false alarms. ",
         "始终有效的 p 值",
         "mSPRT, always-valid p-value",
     ),

@@ -1,4 +1,4 @@
-"""100 students on loopback, each moving a control every 5 s, for `classroom=MINUTES` minutes.
+"""300 students on loopback, each moving a control every 5 s, for `classroom=MINUTES` minutes.
 
 They speak the browser's protocol. Each stays on a step for about half a minute, then leaves, and
 another arrives. Halfway through, one more visitor uploads a million rows in Chromium.
@@ -22,7 +22,7 @@ from tests.pages.steps import STEPS
 from .files import answer, memory_of, write_csv
 from .timing import header, ms, row
 
-STUDENTS, PAUSE = 100, 5
+STUDENTS, PAUSE = 300, 5
 
 
 async def rerun(socket, message):

@@ -58,7 +58,7 @@ def answer(page, url, file):
     start = time.perf_counter()
     page.locator("input[type=file]").set_input_files(file)
     page.get_by_text("Yes, and this is the only look").click(timeout=120_000)
-    page.get_by_text("Bayesian reading").wait_for(timeout=120_000)
+    page.locator(".decision").wait_for(timeout=120_000)
     return time.perf_counter() - start
 
 
@@ -71,7 +71,7 @@ def run():
             with serve() as (url, process), memory_of(process) as memory:
                 first, start = answer(page, url, file), time.perf_counter()
                 pick(page, "Covariates: what", "before")
-                page.get_by_text("With CUPED").wait_for()
+                page.get_by_text("adjusted by CUPED").wait_for()
                 again = time.perf_counter() - start
                 page.close()
                 time.sleep(SECONDS_KEPT + 10)

@@ -41,6 +41,9 @@ def calls(users, looks):
     sizes = np.tile(np.arange(1, looks + 1) * 1000, (2, 1))
     totals = pd.DataFrame({"a": sizes[0], "b": sizes[1], "c": sizes[0] // 10, "d": sizes[1] // 9})
     arguments = {
+        "compare_segments": (y, treated, kind, x), "conditional_power": (line, 2, 1.0, 2.8),
+        "with_futility": (line, 2.8),
+        "learn_prior": data.misread.past_tests(20 * looks, 0)[1:],
         "cuped_theta": (y, x), "cuped_adjust": (y, x), "monitor": (batch, line.information, "obf_spending"),
         "compare": (y, treated, x), "by_arm": (treated, y, x), "compare_moments": arms, "mlrate": (y, treated, x),
         "compare_ratio": (y, visits, treated), "linearise": (arms[0],), "post_stratify": (y, treated, kind),

@@ -28,6 +28,19 @@ once <- function() {
 }
 cat(median(replicate(201, once())))
 """
+GS_FUTILITY = """
+suppressMessages(library(gsDesign))
+once <- function() {
+  t <- cumsum(runif(8, 0.8, 1.2)); t <- t / t[8]
+  start <- Sys.time()
+  spend <- diff(c(0, sfLDOF(0.025, t)$spend))
+  b <- gsBound(t, spend, spend)$b
+  a <- (b[8] - 2.8 * (1 - t) + qnorm(0.2) * sqrt(1 - t)) / sqrt(t)
+  gsProbability(8, 2.8, t, pmin(pmax(a, -b), b), b)
+  as.numeric(Sys.time() - start)
+}
+cat(median(replicate(201, once())))
+"""
 
 
 def compare(work, peer, ours, theirs):
@@ -74,6 +87,51 @@ def whole_file(rows=2_000_000):
 
     times = seconds(ours, content, 5), seconds(theirs, content, 5)
     compare(f"A CSV of {rows:,} rows to three answers", "pandas and tea-tasting", *times)
+
+
+def segments(users=1_000_000):
+    import tea_tasting as tt
+
+    def arrays():
+        x = rng.poisson(3, users).astype(float)
+        return (
+            rng.poisson(0.5 + 0.2 * x).astype(float),
+            rng.random(users) < 0.5,
+            rng.integers(0, 20, users),
+            x,
+        )
+
+    def frame():
+        y, treated, segment, x = arrays()
+        return (
+            pl.DataFrame({"y": y, "variant": treated.astype(np.int8), "segment": segment, "x": x}),
+        )
+
+    def theirs(table):
+        for part in table.partition_by("segment"):
+            tt.Experiment(y=tt.Mean("y", "x")).analyze(part)
+
+    times = seconds(stats.compare_segments, arrays, 7), seconds(theirs, frame, 7)
+    compare(f"20 segments of {users:,} users", "tea-tasting, once a segment", *times)
+
+
+def futility():
+    def looks():
+        steps = rng.uniform(0.8, 1.2, 8).cumsum()
+        return (steps / steps[-1],)
+
+    def ours(information):
+        line = stats.with_futility(stats.boundary(information, "obf_spending"), 2.8)
+        stats.operating_characteristics(line, 2.8)
+
+    if shutil.which("Rscript"):
+        found = subprocess.run(["Rscript", "-e", GS_FUTILITY], capture_output=True, check=True)
+        compare(
+            "An 8-look design with futility, and its power",
+            "gsDesign",
+            seconds(ours, looks, 201),
+            float(found.stdout),
+        )
 
 
 def beta():
@@ -125,6 +183,7 @@ def run():
         cuped(70_000, 101)
         cuped(10_000_000, 5)
         whole_file()
+        segments()
     else:
         row(
             "CUPED",
@@ -135,3 +194,4 @@ def run():
         )
     beta()
     boundary()
+    futility()

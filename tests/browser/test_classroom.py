@@ -7,6 +7,7 @@ import pytest
 
 from pages.classroom.site.documents import file_name
 from pages.classroom.slots import HANDS_UP, SLOTS
+from pages.parts import reel
 from pages.parts.scene import Step
 from pages.steps import course
 from pages.steps.sequential import rules, simulator
@@ -99,9 +100,9 @@ def test_the_exported_course_works_from_a_folder(browser, tmp_path):
         page.wait_for_url(f"**/{file_name(screen)}.html")
         if isinstance(screen, Step):
             assert shown(page) == figures(screen) and page.locator(".role-mark > *").count()
-            if live := screen.live_control(screen.opening_settings):
+            if stops := reel.stops(screen, screen.opening_settings):
                 page.locator(".live input").press("End")
-                assert shown(page) == figures(screen, **{screen.live: live.stops[-1]})
+                assert shown(page) == figures(screen, **{screen.live: stops[-1]})
         if screen is simulator.STEP:
             page.get_by_text("A real effect").click()
             page.locator("[data-frame]:not([hidden])").get_by_text("B really is better").wait_for()

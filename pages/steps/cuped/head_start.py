@@ -89,8 +89,8 @@ def _visits(a: float, b: float) -> Chart:
         x,
         Axis("Visits per user", round(a, 2) - 0.1, round(a, 2) + 0.1),
     )
+    chart.across(a, PLAIN)
     with chart.answer():
-        chart.across(a, PLAIN)
         chart.line(1, [a, b], MISLEADING, width=6, tip="The head start")
         chart.dots([0, 1], [a, b], PLAIN, size=220)
         chart.label([0, 1], [a, b], [f"{a:.2f}", f"{b:.2f}"], align="right", dx=-12, dy=-10)
