@@ -20,7 +20,7 @@ ANSWERS = {
     "Chance": "4 of 1,000",
     "Noise": "23.7%",
     "Head start": "head start",
-    "Honesty": "2 of 1,000",
+    "Honesty": "3 of 1,000",
     "Hands up": "22.0%",
     "A fair line": "±2.11",
     "Early stop": "Stop: day 3",

@@ -152,10 +152,12 @@ STEP = Step(
     We try the rule on [[A/A tests|A/A test]], where B is the same page as A. Each time that it
     ships B, that is a [[false win|false alarm]].
 
-    The 95% uses the flat prior, which says that large lifts are as likely as tiny ones. That does
-    not fit these tests, whose lift is always zero. To limit false wins in such tests, the cure is
-    the same as before: raise the line. With 14 looks, raise the 95% until the false wins are down
-    to the usual test's 2.5%.
+    With one look, a 95% chance is already an easier line than p < 0.05, which needs 97.5%. Each
+    extra look adds more false wins. A flat prior does not prevent them, because it expects large
+    lifts, and here the lift is always zero.
+
+    The cure is the same as before. With 14 looks, raise the 95% until the false wins are down to
+    the usual test's 2.5%.
     """,
     Settings(),
     scene,

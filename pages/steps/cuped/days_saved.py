@@ -62,8 +62,8 @@ def scene(settings: Settings) -> Scene:
 
 def _meaning(metric: str, day: float) -> str:
     advice = (
-        "A test should still run for whole weeks. So this gain finds a smaller lift, or takes a "
-        "week off a longer test."
+        "In a longer test this can save whole weeks. Stop only after a whole week, because "
+        "weekend users may differ."
         if DAYS[-1] - day >= 2
         else "That is too little to shorten the test, so take it as a more precise answer."
     )

@@ -107,9 +107,9 @@ STEP = Step(
     Spend has a spread of $15. At the best θ, the line's predictions have a spread of $12, and what
     is left has $9. The [[correlation]], **ρ** (rho), is 12 ÷ 15 = 0.8.
 
-    Why 15² = 12² + 9²? Imagine that every customer's two parts are exactly 12 and 9, up or down.
-    The best line leaves them unrelated, so half point the same way (distance 21) and half opposite
-    ways (distance 3). The variance is (21² + 3²) ÷ 2 = 225.
+    Why 15² = 12² + 9²? A customer's distance from the mean is their prediction plus what is left.
+    At the best θ the second cloud was flat, so these are unrelated. If they were always 12 and 9,
+    half would add up (21) and half would cancel (3): (21² + 3²) ÷ 2 = 225.
 
     CUPED takes out the 12². That is **ρ²** of the 15².
     """,

@@ -124,8 +124,8 @@ STEP = Step(
     balance the many small losses.
 
     So stop, and report a difference, when the total reaches a target. This rule is
-    [[always-valid]]. Each grey path is one test's total. Its $1 is shared among many rates, and not
-    only 1%, because we do not know the size of a real effect.
+    [[always-valid]]. Each grey path is one test's total. It bets some of the $1 at 1% an
+    order, some at 2%, and so on, since a larger effect rewards a bolder bet. Each part is fair.
     """,
     Settings(),
     scene,
