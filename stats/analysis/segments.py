@@ -102,8 +102,8 @@ def by_segment(
     places = np.full(len(labels), len(large), np.int8)
     places[large] = np.arange(len(large))
     place = places[codes]
-    ends = np.bincount(place, minlength=len(large) + 1).cumsum()
-    *groups, small = np.split(np.argsort(place, kind="stable"), ends[:-1])
+    ends = sizes[large].sum(axis=1).cumsum()
+    *groups, small = np.split(np.argsort(place, kind="stable"), ends)
 
     found: dict[Hashable, Comparison] = {}
     for code, rows in zip(large, groups, strict=True):
@@ -121,9 +121,7 @@ def by_segment(
     lifts = [each.lift for each in found.values() if each.lift]
     lift_pvalue = _cochran(lifts)[1] if len(lifts) == len(found) else np.nan
     corrected = holm([each.difference.pvalue for each in found.values()]).tolist()
-    balance, _ = same_shares(
-        np.bincount(2 * place + in_b, minlength=2 * len(large) + 2).reshape(-1, 2)
-    )
+    balance, _ = same_shares([*sizes[large], sizes.sum(axis=0) - sizes[large].sum(axis=0)])
     return Segments(
         found, pvalue, q, lift_pvalue, dict(zip(found, corrected, strict=True)), balance, overall
     )
@@ -144,6 +142,10 @@ def _cochran(estimates: Sequence[Estimate]) -> tuple[float, float]:
 
 def _numbered(segment: ArrayLike) -> tuple[list[Hashable], Index]:
     values = np.asarray(segment)
+    if values.dtype.kind == "i" and values.size and values.min() >= 0 and values.max() < 1000:
+        return list(range(values.max() + 1)), values.astype(
+            np.intp, copy=False
+        )  # Already numbered.
     if values.dtype.kind in "biuf":
         numbers = np.unique(values)
         return numbers.tolist(), numbers.searchsorted(values)
