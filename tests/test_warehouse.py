@@ -124,6 +124,7 @@ def through_the_file(table, query):
         f"rule:{metric.name}": query.applied_rule,
         f"blanks:{metric.name}": query.blanks,
         "unit": "",
+        "covariate:a[0]": "mean",
     }
     prepared = data.prepare(
         data.read_text({"t.csv": table.to_csv(index=False).encode()}), roles, answers

@@ -9,6 +9,7 @@ from typing import Literal
 
 from ..cells import MISSING
 from ..errors import DataError
+from ..identifiers import NO_ID
 from ..numerals import NO, YES
 from ..tables.grouping import Rule
 from ..tables.values import Blanks
@@ -190,9 +191,9 @@ def _template(query: Query) -> str:
     def words(column: str) -> str:
         return f"LOWER(TRIM(CAST(:{column} AS TEXT)))"
 
-    yes, no, missing = (
+    yes, no, missing, no_id = (
         tuple(word for word in each if word.isascii() and "\\" not in word)
-        for each in (YES, NO, MISSING)
+        for each in (YES, NO, MISSING, NO_ID)
     )
 
     def number(column: str, name: str | None) -> str:
@@ -239,7 +240,7 @@ def _template(query: Query) -> str:
             "CASE WHEN raw_id IS NOT NULL AND MIN(raw_arm) <> MAX(raw_arm) THEN 1 ELSE 0 END"
         )
         unit_id = (
-            f", CASE WHEN {words('arm')} <> '' AND {words('unit')} NOT IN {missing} THEN "
+            f", CASE WHEN {words('unit')} NOT IN {no_id} THEN "
             "TRIM(CAST(:unit AS TEXT)) END AS raw_id"
         )
         grouping = "GROUP BY raw_id"
@@ -261,7 +262,8 @@ def _template(query: Query) -> str:
     )
     return f"""
         WITH ab_rows AS (
-            SELECT TRIM(CAST(:arm AS TEXT)) AS raw_label, NULLIF({words("arm")}, '') AS raw_arm,
+            SELECT NULLIF(TRIM(CAST(:arm AS TEXT)), '') AS raw_label,
+                NULLIF({words("arm")}, '') AS raw_arm,
                 {", ".join(map(number, outcomes + xs, names))} {unit_id}
             FROM users_table AS source {f"WHERE {words('kept')} IN (:value)" if query.keep else ""}
         ), ab_units AS (

@@ -36,7 +36,8 @@ PAGES = {
     "Recap": "recap?step=Your+plan",
     "Plan": "plan?kind=An+amount&mde=5&looks=Every+2+weeks&alpha=10%25&start=2030-01-07",
     "Analyse": (
-        "analyse?source=Typed+numbers&share=true&users_a=1010&ending=No,+and+there+is+no+plan&mde=0.03"
+        "analyse?source=Typed+numbers&share=numbers&users_a=1010&conversions_a=100&users_b=1000"
+        "&conversions_b=130&ending=No,+and+there+is+no+plan&mde=0.03"
     ),
     "Practice": "practice?step=Ship+or+wait&seed=42&moves=8s3",
     "Predictions": "predictions?step=Folds&model=Linear&seed=5",
@@ -82,6 +83,7 @@ def test_plan_and_analyse_each_keep_their_own_mde(page, url):
     open_from_sidebar(page, "Analyse")
     click(page, "Typed numbers")
     click(page, "Put these numbers in the link")
+    click(page, "Fill in a made-up example")
     click(page, UNPLANNED)
     field = page.get_by_label("Your MDE").and_(page.locator("input"))
     expect(field).to_have_value("")
@@ -100,7 +102,7 @@ def test_a_step_opens_on_its_own_settings_after_another_with_the_same_names(page
     assert "the data say +1.57%" in text(page) and query(page) == {"step": "Prior to posterior"}
     open_from_sidebar(page, "Run a class")
     click(page, "A fair line")
-    assert "O'Brien–Fleming's classic line" in text(page) and query(page) == {"step": "A fair line"}
+    assert "Looks: 14" in text(page) and query(page) == {"step": "A fair line", "rule": "Peeking"}
 
 
 def test_back_returns_to_each_screen_as_it_was_left(page, url):
