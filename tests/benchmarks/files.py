@@ -12,8 +12,9 @@ import pyarrow as pa
 import pyarrow.csv
 
 from pages.tools.analyse.visitor import SECONDS_KEPT
-from tests.browser.driver import chromium, pick, serve, visit
+from tests.browser.driver import chromium, serve, settle, visit
 
+from .pages import WATCH
 from .timing import header, row
 
 
@@ -62,6 +63,16 @@ def answer(page, url, file):
     return time.perf_counter() - start
 
 
+def add_covariate(page):
+    """From the click on its name to the new answer."""
+    settle(page)
+    page.evaluate(WATCH)
+    page.get_by_role("combobox", name="Covariates: what").click()
+    page.get_by_role("option", name="before", exact=True).click()
+    page.get_by_text("adjusted by CUPED").wait_for()
+    return page.evaluate("moments.words - moments.start") / 1000
+
+
 def run():
     header("Rows", "File", "Upload to answer", "Adding a covariate", "Peak memory", "After leaving")
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
@@ -69,17 +80,15 @@ def run():
             write_csv(file := Path(folder) / "users.csv", rows)
             page = browser.new_page()
             with serve() as (url, process), memory_of(process) as memory:
-                first, start = answer(page, url, file), time.perf_counter()
-                pick(page, "Covariates: what", "before")
-                page.get_by_text("adjusted by CUPED").wait_for()
-                again = time.perf_counter() - start
+                first = answer(page, url, file)
+                again = add_covariate(page)
                 page.close()
                 time.sleep(SECONDS_KEPT + 10)
                 row(
                     f"{rows:,}",
                     f"{file.stat().st_size / 2**20:.0f} MB",
                     f"{first:.1f} s",
-                    f"{again:.1f} s",
+                    f"{again:.2f} s",
                     f"{max(memory):.0f} MB",
                     f"{memory[-1]:.0f} MB",
                 )

@@ -15,6 +15,7 @@ from pages.parts.scene import Headline, Hood, Scene, Step
 from pages.parts.settings import Scale, Seed, setting
 
 COUNTS, ONE_LOOK = (20, 40, 70, 100, 150, 200, 300), 1.96
+WINNERS = "The winners' mean lift"
 X = Axis("Lift", -0.06, 0.06, LIFT)
 
 
@@ -55,11 +56,13 @@ def scene(settings: Settings) -> Scene:
     prior, won = stats.learn_prior(seen, se), seen > ONE_LOOK * se
     charts = [prior_chart(seen, prior, X)]
     if not won.any():
-        return Scene(charts, "None of these tests won. Add more.")
+        nothing = Chart("No test has won.", Axis(WINNERS, 0, 0.01, LIFT), Axis(None, -1, 0.6))
+        nothing.heading("No winners")
+        return Scene([*charts, nothing], "None of these tests won. Add more.")
     shrunk = [prior.update(*each).median for each in zip(seen[won], se[won], strict=True)]
     claimed, after, real = (float(np.mean(each)) for each in (seen[won], shrunk, truth[won]))
     rows = [("Reported", claimed, MISLEADING), ("Shrunk", after, BELIEF), ("The truth", real, INK)]
-    x = Axis("The winners' mean lift", min(0, real, after), 1.05 * max(claimed, real), LIFT)
+    x = Axis(WINNERS, min(0, real, after), 1.05 * max(claimed, real), LIFT)
     closer = (
         "Shrinking brings them closer to the truth."
         if abs(after - real) < abs(claimed - real)
