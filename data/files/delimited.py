@@ -39,24 +39,15 @@ def tables(
 
 
 def _read(text: str, name: str, encoding: str, lines_above: int) -> pd.DataFrame:
-    lines = list(islice(io.StringIO(text[:OPENING_CHARACTERS], newline=""), limits.OPENING_LINES))
+    lines = _opening_lines(text)
     # The end of the opening is the least likely to hold a title, which would mislead the detector.
-    sample = "".join([line for line in lines if line.strip()][len(lines) // 3 :][-30:])
-    separator = _separator(sample)
-    if (
-        re.fullmatch(
-            r"[^,;\t|\n]+(\n-?\d+(,\d+)?)+", "\n".join(filter(None, map(str.strip, lines)))
-        )
-        and "," in sample
-    ):
-        separator = ";"  # One name over one column, so its commas are inside its numbers.
-    widths = {len(row) for row in csv.reader([*lines[:1], *io.StringIO(sample)], delimiter=" ")}
-    if separator == " " and (len(widths - {0}) > 1 or re.search(r"(?m)^ +\S", sample)):
-        # Columns lined up with spaces. Line by line, so that other visitors are served meanwhile.
+    sample = [line for line in lines if line.strip()][len(lines) // 3 :][-30:]
+    # Under one name, a column's commas are inside its numbers.
+    separator = ";" if _is_one_column_with_commas(lines) else _separator("".join(sample))
+    if separator == " " and _is_lined_up(lines[:1], sample):
+        # Line by line, so that other visitors are served meanwhile.
         text = "\n".join(" ".join(line.split()) for line in io.StringIO(text, newline=""))
-        lines = list(
-            islice(io.StringIO(text[:OPENING_CHARACTERS], newline=""), limits.OPENING_LINES)
-        )
+        lines = _opening_lines(text)
 
     reader = csv.reader(lines, delimiter=separator)
     rows, ends = zip(*[(row, reader.line_num) for row in reader] or [([], 0)], strict=True)
@@ -78,6 +69,21 @@ def _read(text: str, name: str, encoding: str, lines_above: int) -> pd.DataFrame
     frame = name_columns(table, header, first_row)
     frame.attrs = {"separator": separator, "encoding": encoding}
     return frame
+
+
+def _opening_lines(text: str) -> list[str]:
+    return list(islice(io.StringIO(text[:OPENING_CHARACTERS], newline=""), limits.OPENING_LINES))
+
+
+def _is_one_column_with_commas(lines: list[str]) -> bool:
+    text = "\n".join(filter(None, map(str.strip, lines)))
+    return "," in text and bool(re.fullmatch(r"[^,;\t|\n]+(\n-?\d+(,\d+)?)+", text))
+
+
+def _is_lined_up(first: list[str], sample: list[str]) -> bool:
+    """Whether runs of spaces set the columns, as in a console's output."""
+    widths = {len(row) for row in csv.reader(first + sample, delimiter=" ") if row}
+    return len(widths) > 1 or any(line.startswith(" ") for line in sample)
 
 
 def _separator(sample: str) -> str:

@@ -48,7 +48,7 @@ def test_a_table_reads_the_same_however_it_was_saved(seed):
             "bought": rng.integers(0, 2, rows),
         }
     ).iloc[:, rng.permutation(4)]
-    separator, newline = rng.choice([",", ";", "\t", "|", " "]), rng.choice(["\n", "\r\n"])
+    separator, newline = rng.choice([",", ";", "\t", "|", " "]), rng.choice(["\n", "\r\n", "\r"])
     style = rng.choice(["{:.2f}", "{:,.2f}", "€{:,.2f}"])
     swap = str.maketrans(".,", ",.") if separator in ";\t" and rng.random() < 0.5 else {}
     words = [("0", "1"), ("no", "yes"), ("FALSE", "TRUE")][rng.integers(3)]
