@@ -10,14 +10,16 @@ from numpy.typing import NDArray
 import data
 import stats
 from data.tables.names import named
+from data.tables.past_tests import read_past_tests
 from pages.parts import formats, show, streamlit_internals
 from pages.parts.axis import LIFT, Axis
 from pages.parts.scene import Headline, Scene
 from pages.parts.settings import Number
 from pages.steps.reading.past_tests import ONE_LOOK, prior_chart
 
+from .analyse.questions import ask
+
 FILE, MOST_MEGABYTES = "own past tests", 1
-UNITS = {"2.5 for 2.5%": 100, "0.025 for 2.5%": 1}
 _learn = st.cache_data(scope="session", max_entries=1, show_spinner=False)(stats.learn_prior)
 
 
@@ -86,26 +88,15 @@ def _lifts(table: pd.DataFrame) -> tuple[NDArray[np.float64], NDArray[np.float64
     if lift is None or len(chosen) < (2 if se else 3):
         show.say("Choose the lift, and its standard error or both ends of its interval.", "caution")
         return None
-    bare = [name for name in chosen if not table[name].astype("str").str.contains("%").any()]
-    unit = (
-        st.radio(
-            "The file writes",
-            list(UNITS),
-            None,
-            horizontal=True,
-            key=_key("unit"),
-            persist_state="session",
-        )
-        if bare
-        else ""
-    )
-    if unit is None:
-        show.say("Say how the file writes a percentage.", "caution")
+    answers = st.session_state.setdefault(_key("answers"), {})
+    interview = data.Interview(answers)
+    try:
+        seen, *spread = read_past_tests(table, chosen, interview)
+    except data.Unanswered:
         return None
-    values = np.array(
-        [data.numbers(table[name]) / (UNITS[unit] if name in bare else 1) for name in chosen]
-    )
-    seen, *spread = values[:, np.isfinite(values).all(axis=0)]
+    finally:
+        for name, question in interview.asked.items():
+            ask(question, answers, _key(name))
     return seen, spread[0] if se else (spread[1] - spread[0]) / (2 * ONE_LOOK)
 
 

@@ -221,7 +221,7 @@ def test_the_readers_own_past_tests_give_a_prior(page, url, tmp_path):
     )
     visit(page, f"{url}/reading?step=Where+a+prior+comes+from")
     upload(page, tmp_path / "t.csv")
-    click(page, "2.5 for 2.5%")
+    pick(page, "Your answer about the unit", "2.5 for 2.5%")
     enter(page, "Its standard error, %", "0,8")
     shrunk = stats.learn_prior(seen / 100, se / 100).update(0.02, 0.008).median
     assert f"{shrunk:+.2%}" in text(page) and "From 60 tests" in text(page)

@@ -12,6 +12,7 @@ from pytest import approx
 
 import data
 from data import limits
+from data.tables.past_tests import read_past_tests
 
 
 def read(text, **options):
@@ -232,3 +233,12 @@ def test_a_workbooks_repeated_text_counts_once_for_each_cell(monkeypatch):
     parts = {"xl/sharedStrings.xml": f"<si><t>{'x' * 2000}</t></si>", "[Content_Types].xml": ""}
     with pytest.raises(data.DataError, match="unpacked"):
         data.read_table(zipped(parts | {"xl/worksheets/sheet1.xml": sheet}), "t.xlsx")
+
+
+def test_a_row_that_sums_up_past_tests_is_no_test():
+    rows = [f"t{n},mean,{n},0.5%" for n in range(5)] + ["t5,mean,,1%", "Average,,2,1%"]
+    table = data.read_text({"past.csv": "\n".join(["test,kind,lift,se", *rows]).encode()})
+    with pytest.raises(data.Unanswered, match="percentage"):
+        read_past_tests(table, ["lift", "se"])
+    lifts, se = read_past_tests(table, ["lift", "se"], {"unit": "percent"})
+    assert lifts.tolist() == [0, 0.01, 0.02, 0.03, 0.04] and set(se) == {0.005}

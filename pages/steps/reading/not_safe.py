@@ -112,12 +112,12 @@ STEP = Step(
     nothing.
 
     So first choose a [[margin]]: the most harm that you can accept. B is **safe** only when the
-    whole [[interval|confidence interval]] ends before the margin. Add users, with each truth.
+    whole [[interval|confidence interval]] ends before the margin. Add users, and try both truths.
     """,
     Settings(),
     scene,
     live="users",
     play=True,
     opening=lambda: {"users": SIZES[0]},
-    guess="Do 10,000 users show 15% more errors?",
+    guess="B has 15% more errors. Will 10,000 users be enough to see that?",
 )

@@ -43,13 +43,13 @@ def interview(
     for key, question in asked.asked.items():
         if key not in (given or {}):
             with answered if answered and used[key] in question.options else nullcontext():
-                _ask(question, own, f"_ask:{scope}:{key}")
+                ask(question, own, f"_ask:{scope}:{key}")
     if problem:
         show.say(problem, "failed")
     return result, {key: answer for key, answer in used.items() if answer is not None}
 
 
-def _ask(question: data.Question, answers: dict[str, str], key: str) -> None:
+def ask(question: data.Question, answers: dict[str, str], key: str) -> None:
     def record() -> None:
         if st.session_state[key] is not None:
             answers[question.key] = st.session_state[key]
