@@ -3,6 +3,7 @@
 import gc
 import importlib
 import os
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -23,6 +24,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Visitors already share the cores, and numpy's idle helper threads would spin on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A redraw gives up its turn at each element. It should not wait 5 ms for a slow scene each time.
+    sys.setswitchinterval(0.001)
     threading.Thread(target=_warm_up, daemon=True).start()
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an `st.App`.
         url = streamlit_internals.own_url()
@@ -36,6 +39,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Load the libraries while the first browser is still fetching its scripts."""
+    gc.disable()  # Loading makes many objects and no garbage.
     importlib.import_module("pages.parts.lesson_page")
     importlib.import_module("data").checkout_v2()
     gc.freeze()  # Later collections then skip the libraries' objects, and are quick.
+    gc.enable()

@@ -38,8 +38,8 @@ def follow(query: Mapping[str, str], place: visit.Place[Any] | None = None) -> N
 
 
 def _came_to_rest() -> None:
-    rest = st.session_state[KEY].get("rest")
-    with suppress(KeyError, TypeError, ValueError):
+    with suppress(KeyError, TypeError, ValueError):  # The visitor may have left the page meanwhile.
+        rest = st.session_state[KEY]["rest"]
         place = st.session_state["places"][rest["scene"]]
         name = place.screen.live
         place.change(**{name: controls(place.settings)[name].parse(rest["value"])})

@@ -17,7 +17,7 @@ from .visit import Place
 
 # If all the frames would take longer than this, the current one is drawn first.
 PATIENCE_SECONDS = 0.1
-_shared_reels = shared(most=128)(reel.film)
+_shared_reels = shared(most=512)(reel.film)
 
 
 def columns() -> list[Any]:

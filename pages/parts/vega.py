@@ -1,11 +1,11 @@
 """A chart's Altair specification: its axes, and one layer for each kind of mark.
 
-The marks and their looks travel as data. So a specification is built once for each pair of axes,
-and the browser redraws new marks without rebuilding the chart.
+The marks and their looks travel as data. So the layers are built once for all charts, and the
+browser redraws new marks without rebuilding a chart.
 """
 
 import json
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import altair as alt
@@ -33,19 +33,14 @@ class Canvas(NamedTuple):
     margin: int
 
 
-def altair_chart(canvas: Canvas, zoom: float = 1) -> alt.LayerChart:
-    """Its layers read the datasets that `mark_tables` makes, and show one `frame` of them."""
+@lru_cache(maxsize=256)
+def specification(canvas: Canvas, zoom: float = 1, scene: str = "") -> dict[str, Any]:
+    """The chart as Vega-Lite, which follows the browser's frame events for this scene."""
     font = FONT_SIZE * zoom
-    axes = {
-        "x": alt.X("x:Q", scale=_scale(canvas.x), axis=_axis(canvas.x, font, along=True)),
-        "y": alt.Y("y:Q", scale=_scale(canvas.y), axis=_axis(canvas.y, font, along=False)),
-    }
-    layers = [
-        alt.Chart(alt.NamedData(kind), mark=alt.MarkDef(kind, **_looks(kind, zoom)))
-        .encode(**axes, **CHANNELS[kind])  # type: ignore[arg-type]
-        .transform_filter("datum.first <= frame && frame <= datum.last")
-        for kind in KINDS
-    ]
+    axes = alt.SharedEncoding(
+        x=alt.X("x:Q", scale=_scale(canvas.x), axis=_axis(canvas.x, font, along=True)),  # type: ignore[arg-type]
+        y=alt.Y("y:Q", scale=_scale(canvas.y), axis=_axis(canvas.y, font, along=False)),  # type: ignore[arg-type]
+    )
     # Fixed margins keep the axes still while labels move.
     padding = {
         "left": zoom * (56 if canvas.y.title else 14),
@@ -53,22 +48,29 @@ def altair_chart(canvas: Canvas, zoom: float = 1) -> alt.LayerChart:
         "top": zoom * 22,
         "bottom": zoom * (44 if canvas.x.title else 6),
     }
-    return alt.LayerChart(
-        layer=layers,
-        height=canvas.height,
-        padding=padding,
-        autosize=alt.AutoSizeParams(type="none", contains="padding"),
-    ).add_params(alt.param("frame", value=BEFORE_ANY))
-
-
-@lru_cache(maxsize=256)
-def specification(canvas: Canvas, zoom: float = 1, scene: str = "") -> dict[str, Any]:
-    """The chart as Vega-Lite, which follows the browser's frame events for this scene."""
-    spec = altair_chart(canvas, zoom).to_dict(validate=False)
+    frame: dict[str, Any] = {"name": "frame", "value": BEFORE_ANY}
     if scene:  # Vega-Lite passes this on to Vega, although its schema does not list it.
         update = f"event.detail.scene == {json.dumps(scene)} ? event.detail.frame : frame"
-        spec["params"][0]["on"] = [{"events": "window:frame", "update": update}]
-    return spec
+        frame["on"] = [{"events": "window:frame", "update": update}]
+    return _layers(zoom) | {
+        "encoding": axes.to_dict(validate=False),
+        "height": canvas.height,
+        "padding": padding,
+        "params": [frame],
+    }
+
+
+@cache
+def _layers(zoom: float) -> dict[str, Any]:
+    """They read the datasets that `mark_tables` makes, and show one `frame` of them."""
+    layers = [
+        alt.Chart(alt.NamedData(kind), mark=alt.MarkDef(kind, **_looks(kind, zoom)))
+        .encode(**CHANNELS[kind])
+        .transform_filter("datum.first <= frame && frame <= datum.last")
+        for kind in KINDS
+    ]
+    autosize = alt.AutoSizeParams(type="none", contains="padding")
+    return alt.LayerChart(layer=layers, autosize=autosize).to_dict(validate=False)
 
 
 def _looks(kind: str, zoom: float) -> dict[str, Any]:

@@ -5,6 +5,7 @@ another arrives. Halfway through, one more visitor uploads a million rows in Chr
 """
 
 import asyncio
+import json
 import multiprocessing
 import random
 import tempfile
@@ -33,30 +34,39 @@ async def rerun(socket, message):
         reply = ForwardMsg.FromString(await asyncio.wait_for(socket.recv(), 60))
         if reply.WhichOneof("type") == "script_finished":
             return controls, failed
+        if reply.WhichOneof("type") == "navigation":
+            message.rerun_script.page_script_hash = reply.navigation.page_script_hash
+        if reply.metadata.cacheable:  # A browser keeps these, and says so.
+            message.rerun_script.cached_message_hashes.append(reply.hash)
         element = reply.delta.new_element
         kind = element.WhichOneof("type")
         failed |= kind in ("exception", "alert")
-        if kind in ("slider", "radio"):
+        if kind in ("slider", "radio", "bidi_component"):
             controls.append(getattr(element, kind))
 
 
-def move(message, control, rng):
+def move(message, control, step, rng):
     widgets = message.rerun_script.widget_states.widgets
-    state = next((each for each in widgets if each.id == control.id), None) or widgets.add(
-        id=control.id
-    )
-    if not hasattr(control, "step"):
-        state.string_value = rng.choice(control.options)
+    del widgets[:]  # The server remembers the others.
+    if hasattr(control, "js_content"):
+        live = step.live_control(step.opening_settings)
+        rest = {"scene": step.key, "value": live.text(rng.choice(live.stops))}
+        widgets.add(
+            id=f"$$STREAMLIT_INTERNAL_KEY_{control.id}__events",
+            json_trigger_value=json.dumps([{"event": "rest", "value": rest}]),
+        )
+    elif hasattr(control, "step"):
+        widgets.add(id=control.id).string_array_value.data.append(rng.choice(control.options))
     else:
-        state.string_array_value.data[:] = [rng.choice(control.options)]
+        widgets.add(id=control.id, string_value=rng.choice(control.options))
 
 
 async def student(url, end, log):
     rng = random.Random()
     await asyncio.sleep(rng.uniform(0, PAUSE))
     while time.monotonic() < end:
-        message = BackMsg()
-        page, _, query = rng.choice(STEPS).link().partition("?")
+        message, step = BackMsg(), rng.choice(STEPS)
+        page, _, query = step.link().partition("?")
         message.rerun_script.page_name, message.rerun_script.query_string = page, query
         async with connect(
             f"ws{url[4:]}/_stcore/stream", subprotocols=["streamlit"], max_size=None, proxy=None
@@ -66,9 +76,11 @@ async def student(url, end, log):
                 controls, failed = await rerun(socket, message)
                 log.append((start, time.monotonic() - start, failed, turn > 0))
                 await asyncio.sleep(max(start + PAUSE - time.monotonic(), 0))
+                # The app's script comes first, and stands for the live slider.
+                controls = controls[0 if step.live_control(step.opening_settings) else 1 :]
                 if failed or not controls or time.monotonic() > end:
                     break
-                move(message, rng.choice(controls[:3]), rng)
+                move(message, rng.choice(controls[:3]), step, rng)
 
 
 def upload_later(url, file, delay, window):

@@ -1,5 +1,6 @@
 """Held sliders, other controls and start-up in Chromium, beside a bare Streamlit page."""
 
+import compileall
 import statistics
 import sys
 import tempfile
@@ -7,7 +8,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from tests.browser.driver import CHART, RUN_APP, chromium, click, serve, settle, visit
+from tests.browser.driver import CHART, ROOT, RUN_APP, chromium, click, serve, settle, visit
 from tests.pages.steps import STEPS
 
 from .timing import header, ms, row
@@ -169,6 +170,8 @@ def time_step(page, url, link):
 
 
 def run():
+    for package in ("stats", "data", "pages"):  # As pip does, or the app's first start.
+        compileall.compile_dir(ROOT / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         (script := Path(folder) / "bare.py").write_text(BARE)
         flags = [

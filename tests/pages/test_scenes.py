@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import altair
 import numpy as np
 import pytest
 
@@ -106,7 +107,7 @@ def test_a_growing_line_sends_each_point_once_and_breaks_at_a_gap():
 
 def test_a_chart_is_valid_altair_and_saves_as_an_image():
     picture = Picture.of(scene(STEPS[1]).charts)
-    assert len(vega.altair_chart(picture.canvas).to_dict()["layer"]) == 5
+    assert len(altair.LayerChart.from_dict(vega.specification(picture.canvas)).layer) == 5
     assert "Our gap" in picture.svg() and "light-dark" not in picture.svg()
     assert picture.png().startswith(b"\x89PNG")
 
