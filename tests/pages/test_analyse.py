@@ -60,6 +60,13 @@ def test_a_stop_shows_the_median_unbiased_estimate():
     assert "Ship B" in said and "You can stop" in said and "median-unbiased" in said
 
 
+def test_a_space_within_an_earlier_looks_size_groups_its_thousands():
+    def said(earlier):
+        return typed(ending=ending.PLANNED, planned_users=4000, earlier=earlier)
+
+    assert said("1 500") == said("1500") != said("1; 500")
+
+
 def test_cuped_needs_each_arms_covariate_mean():
     figures = {
         "covariate": True,

@@ -10,7 +10,7 @@ from pages.parts.scene import Headline, Hood, Scene, Step
 from pages.parts.settings import setting
 
 from .. import checkout_results
-from .seen import SEEN, lift_code
+from .seen import SEEN, credible_interval, lift_code
 
 STOPS = (*range(2, 11), 12, 14, 17, *range(20, 101, 5))
 
@@ -48,11 +48,7 @@ def scene(settings: Settings) -> Scene:
             Headline(
                 "Chance that B is better", chance, "with a flat prior", "chance that B is better"
             ),
-            Headline(
-                "95% credible interval",
-                formats.interval(posterior.low, posterior.high),
-                term="credible interval",
-            ),
+            credible_interval(posterior),
         ],
         lambda: Hood(
             rf"""

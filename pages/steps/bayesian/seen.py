@@ -1,5 +1,8 @@
-"""How much of checkout_v2 has been seen, which every step of this lesson can change."""
+"""What this lesson's steps share: how much of checkout_v2 has been seen, and what that shows."""
 
+import stats
+from pages.parts import formats
+from pages.parts.scene import Headline
 from pages.parts.settings import Slider
 
 from .. import checkout_results
@@ -10,6 +13,11 @@ def _users(percent: int) -> str:
 
 
 SEEN = Slider("Users seen", "seen", 5, 100, 5, _users)
+
+
+def credible_interval(posterior: stats.Posterior) -> Headline:
+    interval = formats.interval(posterior.low, posterior.high)
+    return Headline("95% credible interval", interval, term="credible interval")
 
 
 def lift_code(percent: int, adjusted: bool = False) -> str:

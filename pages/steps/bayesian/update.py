@@ -13,7 +13,7 @@ from pages.parts.settings import Scale, Switch, setting
 from stats.bayesian.textbook import normal_update
 
 from .. import checkout_results
-from .seen import SEEN, lift_code
+from .seen import SEEN, credible_interval, lift_code
 
 # A link holds the prior's SD. The label gives twice that, which holds 95% of the prior.
 SDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.75, 1, 1.25, 1.5, 2, 2.5, 3, 5)
@@ -54,11 +54,7 @@ def scene(settings: Settings) -> Scene:
                 formats.chance(posterior.chance_b_better),
                 term="chance that B is better",
             ),
-            Headline(
-                "95% credible interval",
-                formats.interval(posterior.low, posterior.high),
-                term="credible interval",
-            ),
+            credible_interval(posterior),
         ],
         lambda: Hood(
             rf"""

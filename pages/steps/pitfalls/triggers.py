@@ -55,8 +55,8 @@ def scene(settings: Settings) -> Scene:
     scores = result.scores
     meaning = (
         "Those who trigger are more active, so comparing them with all of A is biased. The "
-        "weighted method corrects for that, and its spread is "
-        f"{lab.against(scores[WEIGHTED], scores[EVERYONE])} than with everyone."
+        "weighted method corrects for that. Compared with everyone, its spread is "
+        f"{lab.against(scores[WEIGHTED], scores[EVERYONE])}."
     )
     if hidden_intent:
         meaning = (

@@ -11,6 +11,7 @@ import data
 import stats
 from pages.parts import formats, show
 from pages.parts.plan_names import PLANS
+from pages.parts.settings import Number
 from pages.parts.terms import define
 from pages.tools.plan.saved import SavedPlan
 
@@ -20,6 +21,7 @@ ONLY_LOOK = "Yes, and this is the only look"
 AFTER_LOOKS = "Yes, after earlier looks"
 PLANNED = "No, it has a planned size"
 UNPLANNED = "No, and there is no plan"
+COUNT = Number("", "", 1, 10**12)
 
 
 @dataclass(frozen=True)
@@ -143,7 +145,7 @@ def _planned(*, ended: bool, totals: data.Looks | None) -> Ending | None:
                 () if totals else _list("Users at each earlier look", "earlier", "10,000; 21,500")
             )
         elapsed = _elapsed(len(earlier), ended, totals)
-    except ValueError as error:
+    except data.DataError as error:
         show.say(str(error), "failed")
         return None
     if ended and not (earlier or totals):
@@ -191,9 +193,9 @@ def _list(label: str, key: str, example: str) -> tuple[int, ...]:
 
 
 def _whole_numbers(typed: str) -> list[int]:
-    """A comma followed by a space separates two looks. Otherwise it may only group thousands."""
-    parts = [part for part in re.split(r";|,?\s+", typed) if part]
-    for part in parts:
-        if not re.fullmatch(r"[1-9]\d{0,11}|[1-9]\d{0,2}(,\d{3})+", part):
-            raise ValueError(f"“{part}” is not a whole number. Separate the looks with semicolons.")
-    return [int(part.replace(",", "")) for part in parts]
+    """A space also separates two looks, unless it groups thousands, as in 10 500."""
+    parts = [part for part in re.split(r";\s*|,\s+|\s+(?!\d{3}\b)", typed.strip()) if part]
+    try:
+        return [int(COUNT.read(part)) for part in parts]
+    except data.DataError as error:
+        raise data.DataError(f"{error} Separate the looks with semicolons.") from None

@@ -57,7 +57,7 @@ def looks_made() -> tuple[Seen, ...]:
 
 
 def record(look: int, users: float, analysis: stats.Analysis) -> None:
-    """A later look with no more users than this one was only a slip of the hand."""
+    """Keep this look for the link. It replaces any record of the same look, or of the same users."""
     planned, made = analysis.options.looks, st.session_state[SEEN_NOW]
     for other in [other for other in made if other == look or made[other][0].users == users]:
         del made[other]

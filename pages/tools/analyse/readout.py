@@ -8,7 +8,7 @@ import stats
 from pages.parts import formats, markup
 from stats import Analysis, Finding
 
-from .verdicts import gap_style, level, metric_name
+from .verdicts import adjusted_for, gap_style, level, metric_name
 
 STATUS = {
     "better": "✓ Better",
@@ -211,18 +211,13 @@ def settings_in_words(analysis: Analysis, stage: str) -> str:
     split = "an equal split" if options.split == "equal" else "no known split"
     if isinstance(options.split, dict):
         split = "a split of " + " : ".join(f"{share:.3g}" for share in options.split.values())
-    adjusted = primary.tested and primary.adjustment != "Plain"
-    names = list(primary.tested.slopes) if primary.tested else []
-    covariates = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
+    covariates = adjusted_for(primary)
     looks = ", and allow for the looks" if options.looks else ""
     parts = [
         f"{stage} The control is {options.control}, and the plan had {split}.",
         f"Intervals are {formats.share(1 - options.alpha, 0)}{looks}. In each bar, the solid mark "
         "is no change, and a dashed one is the margin.",
-        f"Lifts are adjusted by {primary.adjustment} for {covariates}, which must date from "
-        "before assignment."
-        if adjusted
-        else "",
+        f"Lifts are adjusted by {primary.adjustment} for {covariates}." if covariates else "",
         f"The {len(analysis.decisions)} treatments share the risk of a false alarm."
         if len(analysis.decisions) > 1
         else "",

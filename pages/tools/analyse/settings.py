@@ -38,7 +38,7 @@ def choose_arms(
 def choose(
     options: stats.Options, arms: Sequence[str], metric: str, scope: str, *, covariates: bool
 ) -> stats.Options:
-    """What a wrong default would turn into a wrong verdict, so it is never in a fold of its own."""
+    """The direction, the split and the adjustment. A wrong one changes the verdict, so none is folded."""
     plan = planned.current() or NO_PLAN
     first, second, third = st.columns(3)
     with first:

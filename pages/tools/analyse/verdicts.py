@@ -97,12 +97,17 @@ def _figure(estimate: stats.Estimate, style: Format) -> str:
     )
 
 
-def _condition(finding: Finding) -> str:
+def adjusted_for(finding: Finding) -> str:
+    """The covariates with their condition, or nothing for a plain comparison."""
     if finding.adjustment == "Plain" or not finding.tested:
         return ""
     names = list(finding.tested.slopes)
     named = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
-    return f" It is adjusted for {named}, which must date from before assignment."
+    return f"{named}, which must date from before assignment"
+
+
+def _condition(finding: Finding) -> str:
+    return f" It is adjusted for {covariates}." if (covariates := adjusted_for(finding)) else ""
 
 
 def _at_a_look(finding: Finding, look: stats.Interim) -> str:

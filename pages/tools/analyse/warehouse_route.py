@@ -77,8 +77,8 @@ def _set_up(frame: Frame) -> Callable[[], None] | None:
             end,
             [
                 result.account,
-                "Aggregates cannot give the A/A audit, a cap, a model, or the check on one "
-                "user's sway.",
+                "Aggregates cannot give the A/A audit, a cap, a model, or the check for one "
+                "very large user.",
             ],
             covariates=result.covariates,
             users=result.users,
