@@ -26,6 +26,8 @@ SINCE_1970 = r"(?:1[3-9]|2[01])\d{8}(?:\d{3}|\d{6}|\.\d{1,6})?"
 UNITS = {10: "s", 13: "ms", 16: "us"}
 MOST_PERIODS = 30
 A_MONDAY = date(2020, 1, 6)
+# A stray date lies over this many days from the rest, and has under this share of their rows.
+LONGEST_PAUSE, STRAY_SHARE = 3, 0.02
 
 
 def holds_dates(column: pd.Series) -> bool:
@@ -111,9 +113,22 @@ def moments_in_time(column: pd.Series, answers: Answers = None) -> NDArray[np.fl
 
 
 def first_and_last(times: NDArray[np.float64]) -> tuple[date, date]:
-    """For the `moments_in_time` of a column of dates."""
-    first, last = (A_MONDAY + timedelta(np.floor(end.reduce(times))) for end in (np.fmin, np.fmax))
-    return first, last
+    """For the `moments_in_time` of a column of dates. A few dates far from the rest are strays."""
+    days = np.floor(times[np.isfinite(times)]).astype(int)
+    earliest = days.min()
+    rows = np.bincount(days - earliest)
+    used = np.flatnonzero(rows)
+    stretch = np.cumsum(np.diff(used, prepend=0) > LONGEST_PAUSE)
+    sizes = np.bincount(stretch, rows[used])
+    kept = earliest + used[sizes[stretch] >= STRAY_SHARE * sizes.max()]
+    return A_MONDAY + timedelta(int(kept[0])), A_MONDAY + timedelta(int(kept[-1]))
+
+
+def with_first_day(looks: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Running totals begin before their first row, by as long as the second row follows it."""
+    times = np.unique(looks)
+    first_gap = times[1] - times[0] if len(times) > 1 else 1
+    return np.append(times[0] - first_gap + 1, times)
 
 
 def periods(times: NDArray[np.float64]) -> NDArray[np.intp]:

@@ -11,8 +11,9 @@ from pages.tools.analyse import (
 )
 from pages.tools.analyse.frame import Frame
 
+FILE = "A file"
 ROUTES = {
-    "A file": file_route.draw,
+    FILE: file_route.draw,
     fields.TYPED: typed_route.draw,
     "Warehouse": warehouse_route.draw,
     "Running totals": totals_route.draw,
@@ -22,7 +23,7 @@ lesson_page.heading("Analyse", "What does your own test say?")
 fields.open_link()
 planned.adopt()
 frame = Frame(route := fields.route(list(ROUTES)))
-planned.banner(offer_to_keep=route != fields.TYPED)
+planned.banner(offer_to_keep=route != fields.TYPED, has_guardrails=route in (FILE, fields.TYPED))
 ROUTES[route](frame)
 frame.settle()
 browser.follow(planned.link() | fields.link().whole_query)

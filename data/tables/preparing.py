@@ -91,7 +91,7 @@ def prepare(table: pd.DataFrame | Profile, roles: Roles, answers: Answers = None
         arrays, assumed = read_totals(rows, running=meaning == "running")
     notes = (*profile.table.attrs.get("notes", ()), *rows.notes)
     arrays = {"arms": rows.arms.names, **arrays}
-    times, joined = rows.times(), rows.roles.joined
+    times, joined = rows.times() if rows.span is None else rows.span, rows.roles.joined
     is_dated = (
         times is not None and profile.kind(str(joined)) == "date" and np.isfinite(times).any()
     )

@@ -21,7 +21,8 @@ MANY = 0.05
 class Rows:
     """`notes` says what was decided. A row's arm is -1 until a blank one has been settled.
 
-    `units` and each one's time `joined_at` are set once the rows have been grouped.
+    `units` and each one's time `joined_at` are set once the rows have been grouped. `span` has
+    the times of running totals, whose earlier rows are left out.
     """
 
     def __init__(self, profile: Profile, roles: Roles, interview: Interview) -> None:
@@ -30,6 +31,7 @@ class Rows:
         self.arms = cells.Labels(np.zeros(len(profile), np.intp), [EVERYONE], [])
         self.units: Units | None = None
         self.joined_at: Floats | None = None
+        self.span: Floats | None = None
         if roles.keep:
             self.keep_only(*roles.keep)
         if roles.arm:

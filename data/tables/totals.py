@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import cells, limits
-from ..dates import periods
+from ..dates import periods, with_first_day
 from ..errors import DataError
 from ..numerals import Floats
 from ..questions import Interview
@@ -47,6 +47,7 @@ def read_counted(rows: Rows) -> tuple[dict[str, Any], str]:
 
 def read_totals(rows: Rows, *, running: bool) -> tuple[dict[str, Any], str]:
     """The arrays, and what a row was taken to be."""
+    rows.roles = replace(rows.roles, unit=None)  # Counts that all differ can look like ids.
     roles, column = rows.roles, _users_column(rows)
     if roles.covariates or any(m.is_count or m.per not in (None, column) for m in roles.metrics):
         raise DataError(
@@ -67,6 +68,7 @@ def read_totals(rows: Rows, *, running: bool) -> tuple[dict[str, Any], str]:
     latest = _latest_if_running(users, rows.arms.codes, times, rows.interview, running=running)
     if latest is not None:
         rows.drop(~latest, "that a later running total includes")
+        rows.span = None if times is None else with_first_day(times)
         users, times = users[latest], None
     metrics = {}
     for metric in roles.metrics:

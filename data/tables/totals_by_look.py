@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
 from .. import cells
-from ..dates import holds_dates, moments_in_time
+from ..dates import first_and_last, holds_dates, moments_in_time, with_first_day
 from ..errors import DataError
 from ..numerals import Floats, numbers
 from ..questions import Answers, Interview
@@ -57,6 +58,11 @@ class Looks:
     def likely_last_day(self) -> float | None:
         return float(self._since_start[-1]) if self.dated and len(self.times) > 1 else None
 
+    @property
+    def dates(self) -> tuple[date, date] | None:
+        """The first and the last day that the totals seem to cover."""
+        return first_and_last(with_first_day(self.times)) if self.likely_last_day else None
+
     def at(self, looks: list[int]) -> "Looks":
         """Only these looks."""
         spread = None if self.variances is None else self.variances[:, looks]
@@ -79,9 +85,7 @@ class Looks:
 
     @property
     def _since_start(self) -> Floats:
-        """The first look is taken to come as long after the start as the second after the first."""
-        first_gap = self.times[1] - self.times[0] if len(self.times) > 1 else 1
-        return self.times - self.times[0] + first_gap
+        return self.times - with_first_day(self.times)[0] + 1
 
 
 def suggest_pairs(

@@ -24,7 +24,8 @@ METRIC, TREATMENT = "the metric", "B"
 class Series(Result):
     """`looks` are the columns that counted, from 0, and `users` and `monitoring` follow them.
 
-    `analysis` is of the look that decided. A test that is read only once has no `monitoring`.
+    `analysis` is of the look that `decided`, by its place in `looks`: the first to end the test, or
+    else the latest. A test that is read only once has no `monitoring`.
     """
 
     looks: list[int]
@@ -32,11 +33,7 @@ class Series(Result):
     monitoring: Monitoring | None
     analysis: Analysis
     notes: tuple[str, ...] = ()
-
-    @property
-    def decided(self) -> int:
-        """The place in `looks` of the first to cross the line, or else of the latest."""
-        return self.monitoring.decided if self.monitoring else 0
+    decided: int = 0
 
     def to_dicts(self) -> Records:
         """One row a look."""
@@ -96,14 +93,21 @@ def follow_totals(
         return Series([count - 1], so_far[-1:], None, analysis)
 
     estimates = Estimate.stack([_difference(each, names[1], options) for each in at_each_look])
-    followed = options.looks.follow(estimates, so_far, options.alpha)
-    decided = followed.looks[followed.monitoring.decided]
-    looks = options.looks.up_to(decided, so_far)
-    if isinstance(looks, Planned):
-        looks = replace(
-            looks, earlier_z={names[1]: z_with_the_same_pvalue(estimates)[:decided].tolist()}
-        )
-    analysis = analyse_summaries({metric: at_each_look[decided]}, replace(options, looks=looks))
+    rule = options.looks
+    followed = rule.follow(estimates, so_far, options.alpha)
+
+    def as_it_stood(look: int) -> Analysis:
+        looks = rule.up_to(look, so_far)
+        if isinstance(looks, Planned):
+            earlier = z_with_the_same_pvalue(estimates)[:look].tolist()
+            looks = replace(looks, earlier_z={names[1]: earlier})
+        return analyse_summaries({metric: at_each_look[look]}, replace(options, looks=looks))
+
+    decided = followed.monitoring.decided
+    analysis = as_it_stood(followed.looks[decided])
+    if analysis.decision == "carry on":  # A win does not end a test that waits for a guardrail.
+        decided = len(followed.looks) - 1
+        analysis = as_it_stood(followed.looks[decided])
     skipped = count - len(followed.looks)
     note = (
         f"{skipped:,} of {count:,} looks were skipped: they add no users, or follow the planned "
@@ -115,6 +119,7 @@ def follow_totals(
         followed.monitoring,
         analysis,
         (note,) * bool(skipped),
+        decided,
     )
 
 

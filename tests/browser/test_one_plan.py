@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from data.tables.row_meaning import MEANINGS
 from pages.tools.analyse.ending import ONLY_LOOK
 from tests.browser.driver import click, enter, pick, text, upload, visit
 
@@ -50,10 +51,9 @@ def test_a_guardrail_stops_the_test_for_harm_at_the_first_look(page, url):
     visit(page, f"{url}/plan?guardrails=errors")
     pick(page, "Direction", "Lower is better")
     click(page, "Open Analyse with this plan")
-    click(page, "Typed numbers")
+    type_in(page, 5125, (3380, 3400))
     enter(page, "A: events of `errors`", 100)
     enter(page, "B: events of `errors`", 160)
-    type_in(page, 5125, (3380, 3400))
     assert decision(page).startswith("Do not ship B. It makes a guardrail worse: errors")
 
 
@@ -84,6 +84,63 @@ def test_a_second_metric_does_not_stop_the_test_and_the_link_is_the_saved_plan(p
         assert decision(page).startswith("Carry on")
         assert stage in text(page) and "clicks (for information)" in text(page)
     assert page.url.count("look%3D") == 2
+
+
+def test_an_earlier_look_counts_only_if_it_was_kept_and_of_the_same_metric(page, url, tmp_path):
+    follow(page, url, "start=2026-03-02&guardrails=&metric=clicks")
+    upload(page, export(tmp_path / "1.csv", 7))
+    assert decision(page).startswith("Ship")
+    click(page, "Keep my choice of columns", exact=False)
+    saved = page.url
+    level = pd.read_csv(export(tmp_path / "2.csv", 14)).eval("clicks = bought")
+    level.to_csv(tmp_path / "level.csv", index=False)
+    click(page, "Keep my choice of columns", exact=False)
+    upload(page, tmp_path / "level.csv")
+    assert decision(page).startswith("Carry on")
+
+    visit(page, saved)
+    upload(page, tmp_path / "level.csv")
+    assert "That was shown at look 1, and it stands" in decision(page)
+    pick(page, "Primary metric", "bought")
+    assert decision(page).startswith("Carry on")
+    assert "were of clicks against control, so they are not used" in text(page)
+    pick(page, "Primary metric", "clicks")
+    click(page, "Forget the saved looks")
+    assert decision(page).startswith("Carry on")
+
+
+def test_a_saved_column_that_a_file_lacks_is_not_replaced_unseen(page, url, tmp_path):
+    follow(page, url, "start=2026-03-02&guardrails=")
+    visit(page, f"{page.url}&keep=true&metric%3Afile=revenue")
+    upload(page, export(tmp_path / "1.csv", 7))
+    assert "The link chose “revenue”" in text(page) and not page.locator(".said.decision").count()
+    click(page, "Go on with these choices")
+    assert "Look 1 of 4" in text(page)
+
+
+def test_the_look_follows_the_plans_calendar_whatever_the_exports_shape(page, url, tmp_path):
+    users = pd.read_csv(export(tmp_path / "users.csv", 21))
+    daily = users.groupby(["date", "arm"]).bought.agg(users="size", conversions="sum")
+    totals = daily.groupby("arm").cumsum().reset_index()
+
+    def read(table, route="A file"):
+        follow(page, url, "start=2026-03-02&guardrails=&metric=bought")
+        click(page, route)
+        table.to_csv(file := tmp_path / "table.csv", index=False)
+        upload(page, file)
+
+    read(users.assign(date=users.date.mask(users.id == 5, "2026-04-30")))
+    assert "Look 3 of 4" in text(page)
+    read(totals)
+    pick(page, "Your answer about the rows", MEANINGS["running"])
+    assert "Look 3 of 4" in text(page) and "Id: none" in text(page)
+    read(totals[totals.date >= "2026-03-09"], "Running totals")
+    click(page, "They are running totals", exact=False)
+    assert "Look 3 of 4" in text(page)
+    read(users[users.date >= "2026-03-09"])
+    assert not page.locator(".said.decision").count()
+    click(page, "The test started late")
+    assert "Look 2 of 4 (Sun 2026-03-22)" in text(page)
 
 
 def test_every_treatment_is_compared_by_default(page, url, tmp_path):

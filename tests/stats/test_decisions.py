@@ -149,3 +149,12 @@ def test_following_the_decision_keeps_the_plans_promises(lift, harm):
     found = ships(timetable, lift, harm, tests)
     assert found == approx(promised, abs=error) if lift == 0.05 else found < promised + error
     assert lift != 0.05 or promised == approx(0.8, abs=1e-3)
+
+
+def test_running_totals_go_on_past_a_win_that_waits_for_a_guardrail():
+    users, converted = [[1000, 2000, 3000, 4000]] * 2, [[100, 200, 300, 400], [100, 300, 400, 500]]
+    options = stats.Options("A", looks=stats.Planned(8000))
+    assert stats.follow_totals(users, converted, None, options).decided == 1
+    waiting = stats.Options("A", looks=options.looks, guardrails={"errors": 0.1})
+    series = stats.follow_totals(users, converted, None, waiting)
+    assert (series.decided, series.analysis.decision) == (3, "inconclusive")

@@ -9,7 +9,7 @@ import stats
 from pages.parts import browser, python_code, show
 from pages.parts.chart import Chart
 
-from . import charts, planned, report, spreadsheet, verdicts
+from . import charts, history, planned, report, spreadsheet, verdicts
 from .ending import Ending
 from .frame import Frame
 from .report import Readout
@@ -48,9 +48,10 @@ def read_out(
     columns: Sequence[str] = (),
 ) -> Readout:
     plan = planned.current()
-    if plan and end.look:
-        planned.record(*end.look, analysis)
-    departures = planned.departures(analysis, columns)
+    departures = planned.departures(analysis, end.users, columns)
+    if end.look:
+        history.record(*end.look, end.users, analysis)
+        departures += history.departures(end.look[0])
     return Readout(analysis, account, code, end.stage, end.time_left, departures, plan)
 
 

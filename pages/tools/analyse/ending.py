@@ -15,7 +15,7 @@ from pages.parts.settings import Number
 from pages.parts.terms import define
 from pages.tools.plan.saved import SavedPlan
 
-from . import fields, planned, schedule
+from . import fields, history, planned, schedule
 
 ONLY_LOOK = "Yes, and this is the only look"
 AFTER_LOOKS = "Yes, after earlier looks"
@@ -28,13 +28,15 @@ COUNT = Number("", "", 1, 10**12)
 class Ending:
     """`looks` is None for a test that is read once, at its end. `stage` says so in words.
 
-    With a plan, `look` has this look's number and users, and `rows` the running totals that count.
+    With a plan, `users` are those so far, `look` has this look's subject and number, and `rows` the
+    running totals that count.
     """
 
     looks: stats.Planned | stats.Unplanned | None
     stage: str
     time_left: str = ""
-    look: tuple[int, float] | None = None
+    users: float = 0
+    look: tuple[str, int] | None = None
     rows: list[int] | None = None
 
     def looks_for(self, options: stats.Options) -> stats.Planned | stats.Unplanned | None:
@@ -53,14 +55,23 @@ def answer_with(answer: str | None) -> None:
 
 
 def ask(
+    subject: str,
     users: float = 0,
     dates: tuple[date, date] | None = None,
     totals: data.Looks | None = None,
     scope: str = "",
 ) -> Ending | None:
     """None until there is an answer. Running `totals` already hold their earlier looks."""
-    if plan := planned.current():
-        return _totals_by_plan(plan, totals) if totals else _by_plan(plan, users, dates, scope)
+    if (plan := planned.current()) is None:
+        return _with_no_link(totals)
+    if (plan := _with_real_start(plan, totals.dates if totals else dates)) is None:
+        return None
+    if totals:
+        return _totals_by_plan(plan, totals)
+    return _by_plan(plan, subject, users, dates, scope)
+
+
+def _with_no_link(totals: data.Looks | None) -> Ending | None:
     answers = [ONLY_LOOK, AFTER_LOOKS, PLANNED, UNPLANNED]
     answer = fields.choice(
         "Is this the planned end of the test?",
@@ -93,9 +104,35 @@ def ask(
     return _planned(ended=answer == AFTER_LOOKS, totals=totals)
 
 
-def _by_plan(plan: SavedPlan, users: float, dates: tuple[date, date] | None, scope: str) -> Ending:
+def _with_real_start(plan: SavedPlan, dates: tuple[date, date] | None) -> SavedPlan | None:
+    """Data that start after the plan's first day could be of a late test, or only a part of it."""
+    if not dates or not schedule.starts_late(plan, *dates):
+        return plan
+    late, running = (
+        "The test started late",
+        "They are running totals, which include the earlier days",
+    )
+    answer = fields.choice(
+        f"The plan starts on {plan.start}, but these data start on {dates[0]}. Why?",
+        f"late start:{dates[0]}",
+        {each: each for each in (late, running, "The earlier users are missing")},
+        None,
+    )
+    if answer in (late, running):
+        return replace(plan, start=dates[0]) if answer == late else plan
+    show.say("Each look needs all the users since the test's first day.", "caution")
+    return None
+
+
+def _by_plan(
+    plan: SavedPlan, subject: str, users: float, dates: tuple[date, date] | None, scope: str
+) -> Ending:
+    made = history.current().looks_of(subject)
+    in_the_link = [each for each in made if each in history.current().arrived]
     passed = schedule.progress(plan, users, dates, date.today())
-    likely = schedule.likely_stage(plan, passed, users, keeps_looks=fields.link().was_shared)
+    likely = schedule.likely_stage(
+        plan, passed, users, in_the_link, keeps_looks=fields.link().was_shared
+    )
     stages = {stage.name(plan): stage for stage in schedule.stages(plan)}
     # It is about these data alone, so it is never saved for the next.
     chosen = st.selectbox(
@@ -106,22 +143,23 @@ def _by_plan(plan: SavedPlan, users: float, dates: tuple[date, date] | None, sco
         **fields.kept(f"stage{scope}:{likely}"),
     )
     stage = stages[chosen]
-    looks = schedule.as_planned(
-        plan, stage, users, passed if stage == likely else None, planned.looks_made()
-    )
-    return Ending(looks, f"{chosen}.", _time_left(plan, looks), (stage.look, users))
+    looks = schedule.as_planned(plan, stage, users, passed if stage == likely else None, made)
+    return Ending(looks, f"{chosen}.", _time_left(plan, looks), users, (subject, stage.look))
 
 
 def _totals_by_plan(plan: SavedPlan, totals: data.Looks) -> Ending:
     passed = [schedule.progress(plan, users, None, date.min) for users in totals.users.sum(axis=0)]
-    if totals.likely_last_day and plan.days:
-        passed = [day / plan.days for day in totals.days(totals.likely_last_day)]
+    if totals.dates and plan.days:
+        # Rows from before the plan's first day show that the test began earlier.
+        last_day = max(
+            schedule.days_so_far(plan, *totals.dates), totals.times[-1] - totals.times[0] + 1
+        )
+        passed = [day / plan.days for day in totals.days(last_day)]
     rows, stage = schedule.rows_at_looks(plan, passed)
     looks = schedule.as_planned(plan, stage, 1, None)
     looks = replace(looks, earlier=(), elapsed=tuple(float(passed[row]) for row in rows))
-    return Ending(
-        looks, f"The latest row is: {stage.name(plan)}.", _time_left(plan, looks), rows=rows
-    )
+    words = f"The latest row is: {stage.name(plan)}."
+    return Ending(looks, words, _time_left(plan, looks), totals.users[:, -1].sum(), rows=rows)
 
 
 def _time_left(plan: SavedPlan, looks: stats.Planned) -> str:

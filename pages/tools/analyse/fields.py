@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -21,11 +21,15 @@ Container = AbstractContextManager[Any]
 
 @dataclass
 class Link:
-    """`arrived` is the query that opened the page, and `query` the one that this run is writing."""
+    """`arrived` is the query that opened the page, and `query` the one that this run is writing.
+
+    `lost` has, by its control's key, each saved choice that a file no longer offers.
+    """
 
     arrived: Mapping[str, str]
     already_read: set[str] = field(default_factory=set)
     query: dict[str, str] = field(default_factory=dict)
+    lost: dict[str, str] = field(default_factory=dict)
 
     @property
     def was_shared(self) -> bool:
@@ -92,14 +96,26 @@ def _linked(
     now, name = link(), _name_in_link(key)
     if key not in now.already_read and (now.was_shared or (always and now.arrived)):
         value = default
-        with suppress(KeyError, ValueError):
-            value = parse(now.arrived[name])
+        try:
+            value = parse(now.arrived[name]) if name in now.arrived else default
+        except ValueError:
+            now.lost[key] = now.arrived[name]
         put(key, value)
     now.already_read.add(key)
     value = draw(**kept(key))
     if (always or is_sharing()) and value not in (default, None):
         now.query[name] = _as_text(value)
     return value
+
+
+def saved_choices_fit(scope: str) -> bool:
+    """If some do not fit this file, the visitor must see what took their place."""
+    lost = [f"“{text}”" for key, text in link().lost.items() if scope in key.split(":")]
+    if lost:
+        advice = "Check the choices above."
+        show.say(advice, "caution", f"The link chose {', '.join(lost)}, which this file lacks.")
+        st.button("Go on with these choices", on_click=link().lost.clear, type="primary")
+    return not lost
 
 
 def answers_kept(scope: str) -> dict[str, str]:
@@ -190,9 +206,8 @@ def several(
     menu = partial(st.multiselect, label, options, list(default), select_all=False, **more)
 
     def parse(text: str) -> list[str]:
-        return [
-            each for each in text.split("\n") if each in options or more.get("accept_new_options")
-        ]
+        names = list(filter(None, text.split("\n")))
+        return names if more.get("accept_new_options") else list(map(_one_of(options), names))
 
     return _linked(key, list(default), parse, menu)
 

@@ -16,6 +16,7 @@ from . import (
     ending,
     fields,
     guards,
+    history,
     no_arms,
     reading,
     segment_picker,
@@ -49,7 +50,7 @@ def draw(frame: Frame) -> None:
         return
     with frame.set_up():
         chosen = _set_up(read, sample)
-    if chosen:
+    if fields.saved_choices_fit(visitor.current().scope) and chosen:
         _answer(frame, read, sample, *chosen)
 
 
@@ -70,7 +71,8 @@ def _set_up(
     options, model = _rare_options(options, sample, scope)
     me.choices = reading.choices(read, options)
     users = len(sample.arm) if sample.users is None else float(sample.users.sum())
-    end = ending.ask(users, read.prepared.dates, scope=scope)
+    subject = history.subject_of(primary, options.control, read.roles.keep)
+    end = ending.ask(subject, users, read.prepared.dates, scope=scope)
     return (replace(options, looks=end.looks_for(options)), model, end) if end else None
 
 

@@ -10,14 +10,15 @@ KEY = "analyse has an answer"
 class Frame:
     def __init__(self, route: str) -> None:
         self.decision = st.container(key="decision")
-        self.is_answered = False
-        self._route, self._was_answered = route, st.session_state.get(KEY) == route
+        self.is_answered = self.has_empty_fields = False
+        self._route, self._is_folded = route, st.session_state.get(KEY) == route
 
     def set_up(self) -> fields.Container:
-        return st.expander("The set-up", expanded=not self._was_answered)
+        return st.expander("The set-up", expanded=not self._is_folded)
 
     def settle(self) -> None:
         """The fold is drawn before the answer is known, so a change takes one more run."""
-        if self.is_answered != self._was_answered:
-            st.session_state[KEY] = self._route if self.is_answered else None
+        folds = self.is_answered and not self.has_empty_fields
+        if folds != self._is_folded:
+            st.session_state[KEY] = self._route if folds else None
             st.rerun()

@@ -67,10 +67,14 @@ def _reason(analysis: Analysis, primary: Finding, guardrails: Sequence[Finding])
         harms = " and ".join(f"{metric_name(each)}, which {_moved(each)}" for each in harmed)
         return f"It makes a guardrail worse: {harms}." + _stop_now(look)
     if primary.outcome in ("better", "worse"):
-        found = (
-            f"{primary.arm} is {primary.outcome} than {primary.control} on {name}, which "
-            f"{_moved(primary)}."
-        )
+        found = f"{primary.arm} is {primary.outcome} than {primary.control} on {name}"
+        if look and look.decided < len(look.path) - 1:
+            found += (
+                f". That was shown at look {look.decided + 1}, and it stands. In the latest data, "
+                f"{name} {_moved(primary)}."
+            )
+        else:
+            found += f", which {_moved(primary)}."
         if primary.outcome == "worse":
             return found + _stop_now(look)
         return found + _of_guardrails(analysis, guardrails) + _overstates(analysis, look)

@@ -31,15 +31,21 @@ def stages(plan: SavedPlan) -> list[Stage]:
     return [stage for look in range(plan.looks) for stage in (Stage(look, True), Stage(look + 1))]
 
 
+def starts_late(plan: SavedPlan, first: date, last: date) -> bool:
+    """A day's grace allows for time zones."""
+    return bool(plan.start and plan.days and (first - plan.start).days > 1 and first < last)
+
+
+def days_so_far(plan: SavedPlan, first: date, last: date) -> int:
+    """By the plan's calendar, unless the data are all from before it."""
+    return (last - (plan.start if plan.start and plan.start <= last else first)).days + 1
+
+
 def progress(plan: SavedPlan, users: float, dates: tuple[date, date] | None, today: date) -> float:
     """The share of the plan that has passed: by the data's own dates, or else by their users."""
-    if dates and plan.days:
-        first, last = dates
-        if plan.start and first <= plan.start <= last:
-            first = plan.start
-        # Dates that span far more than the plan are not those of joining.
-        if (days := (last - first).days + 1) <= 3 * plan.days:
-            return days / plan.days
+    # One date for everyone says nothing, and dates far beyond the plan are not those of joining.
+    if dates and dates[0] < dates[1] and (days := days_so_far(plan, *dates)) <= 3 * plan.days:
+        return days / plan.days
     by_users = users / plan.users
     nearest = math.floor(by_users * plan.looks + SHORT) / plan.looks
     has_started = plan.start and plan.days and plan.start < today
@@ -47,7 +53,9 @@ def progress(plan: SavedPlan, users: float, dates: tuple[date, date] | None, tod
     return min(max(by_users, nearest), by_calendar, 1)
 
 
-def likely_stage(plan: SavedPlan, passed: float, users: float, *, keeps_looks: bool) -> Stage:
+def likely_stage(
+    plan: SavedPlan, passed: float, users: float, made: Sequence[Seen], *, keeps_looks: bool
+) -> Stage:
     """The first data on or after a look's date are that look.
 
     Where the link keeps no record, a look that is well past is taken to have been made.
@@ -56,7 +64,7 @@ def likely_stage(plan: SavedPlan, passed: float, users: float, *, keeps_looks: b
     look = min(int(place), plan.looks)
     if look in (0, plan.looks):
         return Stage(look, between=look == 0)
-    made_with = [each.users for each in plan.seen if each.look == look]
+    made_with = [each.users for each in made if each.look == look]
     if made_with:
         return Stage(look, between=users > made_with[0])
     return Stage(look, between=not keeps_looks and place - look > PAST)

@@ -15,6 +15,7 @@ from . import (
     answer,
     charts,
     ending,
+    fields,
     file_route,
     look_columns,
     planned,
@@ -38,7 +39,7 @@ def draw(frame: Frame) -> None:
         return
     with frame.set_up():
         chosen = _set_up(table)
-    if chosen:
+    if fields.saved_choices_fit(visitor.current().scope) and chosen:
         _answer(frame, *chosen)
 
 
@@ -60,7 +61,7 @@ def _set_up(
     name = (plan and plan.metric) or _shared_words(*chosen.values) or METRIC
     options = stats.Options(control, (treatment,))
     options = settings.for_one_metric(options, (control, treatment), name, f":{me.scope}:totals")
-    if (end := ending.ask(totals=looks)) is None:
+    if (end := ending.ask(name, totals=looks)) is None:
         return None
     code = f"looks = data.read_looks(table, {python_code.literal(chosen)}, answers={answers!r})"
     if end.rows:
@@ -98,6 +99,10 @@ def _answer(
         account[0] += (
             " As you said, it is read as the only look, and the earlier rows are passed over. If "
             "any of them could have stopped the test, choose “after earlier looks”."
+        )
+    if end.looks and decided < looks.users.shape[1] - 1:
+        end = replace(
+            end, stage=f"These figures are from look {decided + 1}, which decided. {end.stage}"
         )
     code = python_code.script(
         *file_route.reading_code(),

@@ -9,7 +9,7 @@ import stats
 from pages.parts import show
 from pages.tools.plan.saved import MOST_GUARDRAILS, Guard
 
-from . import answer, ending, fields, guards, planned, settings
+from . import answer, ending, fields, guards, history, planned, settings
 from .frame import Frame
 
 ARMS = {"A": "A, the control", "B": "B, the treatment"}
@@ -24,7 +24,7 @@ Typed = dict[str, dict[str, Any]]
 
 def draw(frame: Frame) -> None:
     with frame.set_up():
-        chosen = _set_up()
+        chosen = _set_up(frame)
     if chosen:
         metrics, options, end, adjusted = chosen
         account = ["The typed numbers are taken as summaries of users, each counted once."]
@@ -33,7 +33,9 @@ def draw(frame: Frame) -> None:
         )
 
 
-def _set_up() -> tuple[dict[str, stats.Measured], stats.Options, ending.Ending, bool] | None:
+def _set_up(
+    frame: Frame,
+) -> tuple[dict[str, stats.Measured], stats.Options, ending.Ending, bool] | None:
     plan = planned.current() or settings.NO_PLAN
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         fields.share_switch()
@@ -52,6 +54,7 @@ def _set_up() -> tuple[dict[str, stats.Measured], stats.Options, ending.Ending, 
         st.button("Fill in a made-up example", on_click=_use_example)
         return None
     adjusted = cuped and _has_covariate(typed)
+    frame.has_empty_fields = bool(unmeasured) or cuped != adjusted
     try:
         metrics = {name: _measured(typed, adjusted)}
         for guard, figures in measured.items():
@@ -63,7 +66,9 @@ def _set_up() -> tuple[dict[str, stats.Measured], stats.Options, ending.Ending, 
         show.say(str(error), "failed")
         return None
     guarded = guards.with_guards(options, list(measured), unmeasured)
-    end = guarded and ending.ask(sum(values["users"] for values in typed.values()))
+    end = guarded and ending.ask(
+        history.subject_of(name, "A"), sum(values["users"] for values in typed.values())
+    )
     if not (guarded and end):
         return None
     return metrics, replace(guarded, looks=end.looks_for(guarded)), end, adjusted

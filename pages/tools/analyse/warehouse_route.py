@@ -13,7 +13,7 @@ from data.warehouse.pasted import how_to_print
 from data.warehouse.query import Dialect
 from pages.parts import browser, show
 
-from . import answer, ending, fields, settings, visitor
+from . import answer, ending, fields, history, settings, visitor
 from .frame import Frame
 
 IF_IT_MATTERS = "Ask me if it matters"
@@ -68,7 +68,8 @@ def _set_up(frame: Frame) -> Callable[[], None] | None:
     options = settings.for_one_metric(
         options, list(arms), name, ":warehouse", covariates=bool(result.covariates)
     )
-    if end := ending.ask(sum(result.users.values()), scope=":warehouse"):
+    subject = history.subject_of(name, options.control, query.keep)
+    if end := ending.ask(subject, sum(result.users.values()), scope=":warehouse"):
         return partial(
             answer.from_summaries,
             frame,

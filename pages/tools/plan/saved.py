@@ -48,7 +48,10 @@ class Seen:
 
 @dataclass(frozen=True)
 class SavedPlan:
-    """`share` is that of all treatments together, in percent. `drift` is the MDE as a z at the end."""
+    """`share` is that of all treatments together, in percent. `drift` is the MDE as a z at the end.
+
+    `seen_of` says what the looks that were `seen` compared, as in “orders against A”.
+    """
 
     users: int = setting(0, Number("", "plan_users", 1, 10**12))
     looks: int = setting(0, Number("", "plan_looks", 1, 100))
@@ -68,6 +71,7 @@ class SavedPlan:
     futility: float | None = setting(None, Choice("", "plan_futility", FUTILITY))
     guards: tuple[Guard, ...] = setting((), Rows("", "plan_guardrails", Guard(), MOST_GUARDRAILS))
     seen: tuple[Seen, ...] = setting((), Rows("", "plan_seen", Seen(), 500))
+    seen_of: str = setting("", Text("", "plan_seen_of", longest=2000))
 
     @property
     def is_whole(self) -> bool:

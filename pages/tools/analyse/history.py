@@ -1,0 +1,88 @@
+"""The looks that a saved link keeps: those that arrived in it, and those of this visit."""
+
+from dataclasses import dataclass, field, replace
+
+import streamlit as st
+
+import stats
+from pages.tools.plan.saved import SavedPlan, Seen
+
+from . import fields
+
+KEY = "analyse looks made"
+
+
+@dataclass
+class History:
+    """A look counts only for its own subject: the same metric, control and filter.
+
+    `made` has this visit's looks, by subject and number.
+    """
+
+    arrived: tuple[Seen, ...] = ()
+    arrived_of: str = ""
+    made: dict[str, dict[int, list[Seen]]] = field(default_factory=dict)
+    latest_of: str = ""
+
+    def looks_of(self, subject: str) -> tuple[Seen, ...]:
+        arrived = self.arrived if subject == self.arrived_of else ()
+        made = self.made.get(subject, {}) if fields.is_sharing() else {}
+        later = sorted(set(made) - {each.look for each in arrived})
+        return (*arrived, *(each for look in later for each in made[look]))
+
+    @property
+    def saved_subject(self) -> str:
+        return self.arrived_of or self.latest_of
+
+
+def current() -> History:
+    history: History = st.session_state[KEY]
+    return history
+
+
+def start(plan: SavedPlan) -> None:
+    st.session_state[KEY] = History(plan.seen, plan.seen_of)
+
+
+def subject_of(metric: str, control: str, keep: tuple[str, str] | None = None) -> str:
+    return f"{metric} against {control}" + (f", where {' is '.join(keep)}" if keep else "")
+
+
+def added_to(plan: SavedPlan) -> SavedPlan:
+    subject = current().saved_subject
+    seen = current().looks_of(subject)
+    return replace(plan, seen=seen, seen_of=subject if seen else "")
+
+
+def departures(subject: str) -> list[str]:
+    saved = current().arrived_of
+    differs = saved and saved != subject
+    return [f"the link's earlier looks were of {saved}, so they are not used"] if differs else []
+
+
+def offer_to_forget() -> None:
+    """A look at the wrong file would otherwise stand for good."""
+    if any(current().made.values()) or current().arrived:
+        st.button("Forget the saved looks", on_click=start, args=[SavedPlan()], type="tertiary")
+
+
+def record(subject: str, look: int, users: float, analysis: stats.Analysis) -> None:
+    """Keep this look, if asked to. It replaces any record of the same look, or of the same users."""
+    if not fields.is_sharing():
+        return
+    current().latest_of = subject
+    planned, made = analysis.options.looks, current().made.setdefault(subject, {})
+    for other in [other for other in made if other == look or made[other][0].users == users]:
+        del made[other]
+    if not isinstance(planned, stats.Planned) or planned.between_looks or analysis.failed:
+        return
+    now = Seen(look, int(users), round(planned.elapsed[-1], 6))
+    rows = [
+        replace(now, arm=each.arm, z=round(each.interim.z, 6))
+        if each.role == "primary"
+        else replace(now, arm=each.arm, safe=each.metric)
+        for each in analysis.findings
+        if each.interim and (each.role == "primary" or each.outcome == "safe")
+    ]
+    if rows:
+        made[look] = rows
