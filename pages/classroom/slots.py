@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from pages.parts.scene import Lesson, Step
-from pages.parts.settings import changed
+from pages.parts.scene import Lesson, Scene, Step
+from pages.parts.settings import changed, without_own_luck
 from pages.steps.basics import chance_gaps, coin
 from pages.steps.bayesian import peeking, update
 from pages.steps.cuped import head_start, honest, past_predicts
@@ -31,6 +31,15 @@ def slot(
     **defaults: Any,
 ) -> Step[Any]:
     """The question is `asked_at` some settings. Links that name only the step open its `defaults`."""
+    usual = changed(step.defaults, defaults)
+    reveal = reveal or step.revealing(usual)
+    revealed = without_own_luck(changed(usual, {**(asked_at or {}), **reveal}))
+
+    def scene(settings: Any) -> Scene:
+        """The `point` quotes figures, so it is said only where they are on screen."""
+        own = step.scene(settings)
+        return replace(own, sentence=point) if without_own_luck(settings) == revealed else own
+
     return replace(
         step,
         page="teach",
@@ -38,11 +47,11 @@ def slot(
         title=title,
         question=question,
         intro="Choose your answer, and then reveal it.",
-        defaults=changed(step.defaults, defaults),
+        defaults=usual,
+        scene=scene,
         opening=step.opening if step.page == "teach" else lambda: asked_at or {},
-        reveal=reveal or {},
+        reveal=reveal,
         guess="",
-        point=point,
         playground=False,
     )
 
@@ -54,7 +63,6 @@ SLOTS = [
         "After 10 users, B's lift is +67%. After all 69,738, is it nearest +2%, +10% or +40%?",
         "+1.57%. A few users show mostly luck. A coin chose each user's checkout, so what is left "
         "at the end is the effect, and a little chance.",
-        reveal={"users": 69_738},
     ),
     slot(
         "Chance",
@@ -63,7 +71,6 @@ SLOTS = [
         "4, 50 or 300?",
         "Only 4. That share, 0.004, is the p-value.",
         asked_at={"reruns": 1},
-        reveal={"reruns": 1000},
     ),
     slot(
         "Noise",
@@ -72,7 +79,6 @@ SLOTS = [
         "0.2 or 0.5?",
         "About 0.2, where the bars are level. More adjustment adds noise again. CUPED finds that "
         "point for us.",
-        reveal={"theta": 0.21},
     ),
     slot(
         "Head start",
@@ -99,7 +105,6 @@ SLOTS = [
         "Play your own A/A test, with a look every day. Of 30 students, how many cross the line: "
         "1, 7 or 15?",
         "About 7, and every one is a false alarm. A line for one look is too low for fourteen.",
-        reveal={"day": 14},
     ),
     slot(
         "A fair line",
@@ -120,7 +125,6 @@ SLOTS = [
         "+1%, +1.6% or +5%?",
         "+5%, on day 3. The rule protects the decision, and not the size. Keep a holdout.",
         asked_at={"day": 1},
-        reveal={"day": 14},
         title="A valid rule",
     ),
     slot(

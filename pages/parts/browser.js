@@ -122,7 +122,16 @@ function shareTheme(loadedAt) {
   if (theme) for (const { pathname } of [location, ...links]) localStorage.setItem(key(pathname), theme);
 }
 
+// An answer that is typed into plain HTML lasts for the visit.
+function keepAnswers() {
+  const typed = {}, boxes = () => document.querySelectorAll("textarea[data-keep]");
+  document.addEventListener("input", () => boxes().forEach((box) => (typed[box.ariaLabel] = box.value)));
+  new MutationObserver(() => boxes().forEach((box) => (box.value ||= typed[box.ariaLabel] ?? "")))
+    .observe(document.body, { childList: true, subtree: true });
+}
+
 function start() {
+  keepAnswers();
   const loadedAt = new URL(performance.getEntriesByType("navigation")[0].name).pathname;
   document.addEventListener("click", onClick, true);
   document.addEventListener("keydown", onKey, true);

@@ -52,11 +52,8 @@ def heading(title: str, question: str, subtitle: str = "", step_bar: str = "") -
 def _step(lesson: Lesson, place: Place[Any], step: Step[Any], hide_answer: bool) -> None:
     intro, middle, side = stage.columns()
     below = st.container()
-    with intro:
-        if not presenter.is_on():
-            st.html(lesson_markup.introduction(step))
-        if step.point and not hide_answer:
-            show.say(step.point, "point")
+    if not presenter.is_on():
+        intro.html(lesson_markup.introduction(step))
     with side:
         stage.controls(place, step, hide_answer=hide_answer)
     with middle:

@@ -114,9 +114,8 @@ class Step(Screen[Settings]):
     """A screen that a scene fills.
 
     `live` names the setting whose frames go to the browser together, and `play` gives it a Play
-    button. `guess` is asked before the reader moves it, and a class is told the `point` after,
-    at the settings that `reveal` it.
-    Frames of `private` settings stay out of the cache that visitors share.
+    button. `guess` is asked before the reader moves it. A presenter's Reveal makes the changes in
+    `reveal`, or else plays to the end. Frames of `private` settings stay out of the shared cache.
     """
 
     scene: Callable[[Settings], Scene]
@@ -124,7 +123,6 @@ class Step(Screen[Settings]):
     live: str = ""
     play: bool = False
     guess: str = ""
-    point: str = ""
     reveal: Mapping[str, Any] = field(default_factory=dict)
     live_is_the_answer: bool = False
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -134,6 +132,10 @@ class Step(Screen[Settings]):
     def live_control(self, settings: Settings) -> Control | None:
         control = controls(settings).get(self.live)
         return control if control and control.when(settings) else None
+
+    def revealing(self, settings: Settings) -> Mapping[str, Any]:
+        control = self.live_control(settings)
+        return self.reveal or ({self.live: control.stops[-1]} if control and self.play else {})
 
 
 @dataclass(frozen=True, eq=False)

@@ -203,6 +203,11 @@ def controls(settings: Any) -> dict[str, Control]:
     return {each.name: each.metadata["control"] for each in fields if each.metadata}
 
 
+def without_own_luck(settings: Any) -> dict[str, Any]:
+    names = [name for name, each in controls(settings).items() if not isinstance(each, OwnSeed)]
+    return {name: getattr(settings, name) for name in names}
+
+
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     return dataclasses.replace(settings, **changes)  # type: ignore[type-var]
 

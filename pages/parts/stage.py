@@ -42,7 +42,7 @@ def draw(place: Place[Any], step: Step[Any], *, hide_answer: bool) -> None:
             key="reveal",
             type="primary",
             on_click=place.reveal,
-            args=[step.reveal],
+            args=[step.revealing(settings)],
         )
     elif place.revealed:
         st.button("Back to the question", key="hide", type="tertiary", on_click=place.hide)

@@ -12,9 +12,9 @@ import streamlit as st
 
 from . import presenter
 from .scene import Screen
-from .settings import OwnSeed, Settings, changed, controls, from_link
+from .settings import Settings, changed, from_link, without_own_luck
 
-HOOD = "hood"
+HOOD, REVEALED = "hood", "revealed"
 
 
 @dataclass
@@ -56,7 +56,8 @@ class Place(Generic[Settings]):
 
     @property
     def query(self) -> dict[str, str]:
-        return self.screen.query(self.settings) | ({HOOD: "true"} if self.hood_is_open else {})
+        states = {HOOD: self.hood_is_open, REVEALED: self.revealed}
+        return self.screen.query(self.settings) | {name: "true" for name in states if states[name]}
 
 
 def enter_page(page: str) -> None:
@@ -83,13 +84,11 @@ def place_among(screens: Sequence[Screen[Any]], released_first: str = "") -> Pla
     place = place_on(screen)
     if just_arrived() or screen is not last:
         if query:
-            usual = {
-                name: getattr(screen.defaults, name)
-                for name, control in controls(screen.defaults).items()
-                if not isinstance(control, OwnSeed)
-            }
+            usual, opening = map(without_own_luck, (screen.defaults, screen.opening_settings))
             place.settings = from_link(changed(place.settings, usual), query)
             place.hood_is_open = query.get(HOOD) == "true"
+            question = place.before_reveal or changed(place.settings, opening)
+            place.before_reveal = question if query.get(REVEALED) == "true" else None
         place.arrived_with = place.settings
         place.revision += 1
     st.session_state[latest] = screen.name

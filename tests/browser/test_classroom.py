@@ -29,6 +29,9 @@ ANSWERS = {
 }
 
 
+SAID = "[data-frame]:not([hidden]) .said"
+
+
 def press(page, key):
     page.keyboard.press(key)
     settle(page)
@@ -47,18 +50,20 @@ def test_the_class_runs_by_keys_and_gives_nothing_away(page, url, width, height,
     visit(page, f"{url}/teach?presenter=true")
     for slot in SLOTS:
         assert query(page)["step"] == slot.name and not page.locator(".stSidebar").is_visible()
-        assert ANSWERS[slot.name] not in all_that_is_said(page) and slot.point not in text(page)
+        assert ANSWERS[slot.name] not in all_that_is_said(page) and not page.locator(SAID).count()
         press(page, on)
-        page.locator(".point").wait_for()
+        page.locator(SAID).wait_for()
         assert ANSWERS[slot.name] in all_that_is_said(page)
         charts = [each.bounding_box() for each in page.locator("svg.marks").all()]
         assert sum(box["width"] * box["height"] for box in charts) >= width * height / 2
-        point = page.locator(".point").bounding_box()
+        point = page.locator(SAID).bounding_box()
         assert point["y"] + point["height"] <= page.locator(".way-on").bounding_box()["y"] + 1
         press(page, on)
     assert query(page)["step"] == "Recap"
     press(page, back)
-    assert SLOTS[-1].point in text(page)
+    assert "A posterior does not make peeking free" in text(page)
+    visit(page, page.url)
+    assert "A posterior does not make peeking free" in text(page)
     press(page, back)
     assert ANSWERS[SLOTS[-1].name] not in all_that_is_said(page)
 

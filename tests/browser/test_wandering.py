@@ -124,6 +124,15 @@ def test_back_returns_to_each_screen_as_it_was_left(page, url):
     assert (text(page), page.url) == screens[1]
 
 
+def test_an_interview_answer_lasts_for_the_visit(page, url):
+    visit(page, f"{url}/recap?step=Three+interview+questions")
+    page.get_by_label("Your answer to question 2").fill("Plan the looks.")
+    open_from_sidebar(page, "Glossary")
+    back(page)
+    expect(page.get_by_label("Your answer to question 2")).to_have_value("Plan the looks.")
+    expect(page.get_by_label("Your answer to question 1")).to_have_value("")
+
+
 def test_a_game_survives_a_reload_back_and_new_noise_in_a_lab(page, url):
     visit(page, f"{url}/practice?seed=42")
     for move in ("Wait a week", "Ship it", "Wait a day"):

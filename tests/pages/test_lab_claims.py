@@ -119,8 +119,8 @@ def test_the_audit_calls_a_broken_analysis_broken(name):
 
 def test_a_memoriser_loses_the_effect_and_a_useless_model_harms_only_raw_subtraction():
     assert figures(folds.STEP, **folds.STEP.presets["Lose the effect"])[0] == "0.00%"
-    raw, cupac, _ = figures(spoiled.STEP, damage=100)
-    assert raw.startswith("−") and cupac.lstrip("−") in ("0.0%", "0.1%")
+    raw, cupac, _ = scene(spoiled.STEP, damage=100).headlines
+    assert raw.note == "more variance" and cupac.value in ("0.0%", "0.1%")
 
 
 def test_fishing_finds_a_segment_and_the_one_test_does_not():

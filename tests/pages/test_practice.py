@@ -11,6 +11,7 @@ from pages.steps.practice.game import TYPICAL_GAME
 from pages.steps.practice.moves import Moves, Play
 from stats.simulation.scores import break_even_cost
 from tests.pages.harness import headlines, open_page, sentences
+from tests.pages.steps import scene
 
 RIGHT = "002211221012"
 
@@ -55,11 +56,24 @@ def test_with_a_cost_for_shipping_the_planned_rules_beat_peeking():
 
 
 def test_the_class_hides_each_answer():
-    for slot in SLOTS:
+    points = ["+1.57%.", "Only 4.", "About 0.2", "It rises", "Almost none", "About 7", "At 2.1"]
+    for slot, point in zip(SLOTS, [*points, "+5%, on", "88%.", "19%."], strict=True):
         app = open_page("teach", step=slot.name)
         assert not headlines(app) and not app.error
         next(button for button in app.button if button.label == "Reveal the answer").click().run()
-        assert headlines(app) and slot.point in sentences(app)
+        assert headlines(app) and any(each.startswith(point) for each in sentences(app))
+
+
+def test_a_class_answer_gives_way_when_its_figures_leave_the_screen():
+    belief = next(slot for slot in SLOTS if slot.name == "Belief")
+    assert "88%" in scene(belief, prior_sd=0.0025).sentence
+    assert "88%" not in scene(belief, prior_sd=0.01).sentence
+
+
+def test_a_presenters_reveal_plays_a_step_to_its_end():
+    app = open_page("sequential", presenter="true")
+    next(button for button in app.button if button.label == "Reveal the answer").click().run()
+    assert "22 of 100" in headlines(app)
 
 
 @pytest.mark.parametrize(

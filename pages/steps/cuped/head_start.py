@@ -93,7 +93,7 @@ def _visits(a: float, b: float) -> Chart:
     with chart.answer():
         chart.line(1, [a, b], MISLEADING, width=6, tip="The head start")
         chart.dots([0, 1], [a, b], PLAIN, size=220)
-        chart.label([0, 1], [a, b], [f"{a:.2f}", f"{b:.2f}"], align="right", dx=-12, dy=-10)
+        chart.label([0, 1], [a, b], [f"{a:.3f}", f"{b:.3f}"], align="right", dx=-12, dy=-10)
         chart.heading("Before the test began")
     return chart
 

@@ -116,6 +116,7 @@ STEP = Step(
     Settings(),
     scene,
     live="rho",
+    reveal={"rho": 0.5},
     opening=lambda: {"rho": 0.8},
     guess="If ρ is 0.5, does half of the variance go?",
 )

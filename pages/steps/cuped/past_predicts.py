@@ -151,5 +151,6 @@ STEP = Step(
     Settings(),
     scene,
     live="theta",
+    reveal={"theta": 0.21},
     presets={"The best θ": {"theta": 0.21}, "Far too much": {"theta": 0.5}},
 )

@@ -129,5 +129,6 @@ STEP = Step(
     Settings(),
     scene,
     live="theta",
+    reveal={"theta": 0.8},
     presets={"The best θ": {"theta": RHO}},
 )

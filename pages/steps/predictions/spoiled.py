@@ -49,10 +49,7 @@ def scene(settings: Settings) -> Scene:
         [plots.intervals(rows, x, truth=users.truth, height=HEIGHT)],
         f"The best θ for this prediction is {formats.decimal(theta)}. {harm} CUPAC and MLRATE fit "
         "θ again, so at worst they are like the plain test.",
-        [
-            Headline(name, formats.share(each.variance_reduction), "of the variance is cut")
-            for name, each in results.items()
-        ],
+        [_headline(name, each.variance_reduction) for name, each in results.items()],
         lambda: Hood(
             rf"""
             $\mathrm{{Var}}(Y - \theta g) = \mathrm{{Var}}(Y) - 2\theta\,\mathrm{{Cov}}(Y, g) +
@@ -64,11 +61,15 @@ def scene(settings: Settings) -> Scene:
                 f"""
                 g = data.learnable.spoil(g, {damage}, seed={settings.seed})
                 a, b = stats.by_arm(users.treated, users.y, g)
-                print(f"{{stats.compare_moments(a, b, theta=1).variance_reduction:z.1%}}")
+                print(f"{{abs(stats.compare_moments(a, b, theta=1).variance_reduction):.1%}}")
                 """
             ),
         ),
     )
+
+
+def _headline(name: str, cut: float) -> Headline:
+    return Headline(name, formats.share(abs(cut)), "more variance" if cut < 0 else "less variance")
 
 
 STEP = Step(

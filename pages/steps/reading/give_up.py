@@ -101,6 +101,7 @@ STEP = Step(
     Settings(),
     scene,
     live="chance",
+    reveal={"chance": 20},
     opening=lambda: {"chance": 0},
     guess="Can we save 3 of the 8 weeks, and lose almost no wins?",
 )

@@ -35,7 +35,7 @@ QUESTIONS = {
 
 def html() -> str:
     parts = (
-        f'<h3>{question}</h3><textarea rows="2" aria-label="Your answer to question {number}" '
+        f'<h3>{question}</h3><textarea data-keep rows="2" aria-label="Your answer to question {number}" '
         f'placeholder="Your answer"></textarea>{markup.fold("Compare with a model answer", markup.prose(answer))}'
         for number, (question, answer) in enumerate(QUESTIONS.items(), 1)
     )
@@ -46,7 +46,7 @@ STEP = Reading(
     "recap",
     "Three interview questions",
     "Can you explain it to someone else?",
-    "Answer each question first, in writing or aloud. What you type is not saved or sent anywhere.",
+    "Answer each question first, in writing or aloud. What you type stays in this browser tab.",
     NoSettings(),
     html=html,
 )

@@ -51,7 +51,7 @@ def scene(settings: Settings) -> Scene:
     chart.across(0, tip="The average, over very many games with no real effect")
     chart.label(DAYS[-1], 0, "Average with no real effect: $1", align="right", dy=-10)
     chart.line([0, DAYS[-1]], math.log(target), PLANNED, width=3, tip="The target")
-    chart.label(0, math.log(target), f"Target: ${target}", PLANNED, dx=4, dy=-12)
+    chart.label(0, math.log(target), f"Target: ${target}", PLANNED, dx=4, dy=14)
     reached = np.where(stops.crossed, stops.z.clip(max=chart.y.high), np.nan)
     colour, shape = (INK, "circle") if settings.real_effect else (MISLEADING, "diamond")
     chart.dots(DAYS[stops.look], reached, colour, size=100, shape=shape, tip="Reached the target")
@@ -130,5 +130,6 @@ STEP = Step(
     Settings(),
     scene,
     live="target",
+    reveal={"target": 20},
     presets={"The usual target": {"target": USUAL}},
 )

@@ -156,6 +156,7 @@ STEP = Step(
     Settings(),
     scene,
     live="tilt",
+    reveal={"tilt": 0.5},
     opening=lambda: {"tilt": 0.0, "other": rules.POCOCK},
     presets={"Four looks": {"looks": 4, "tilt": FULL_TILT}},
 )

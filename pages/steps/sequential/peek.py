@@ -36,7 +36,7 @@ def scene(settings: Settings) -> Scene:
     crossed = Headline(
         "Tests that crossed",
         f"{stops.crossed.sum()} of {tests}",
-        "all are false alarms",
+        "a crossing is a false alarm",
         "false alarm",
     )
     if tests > 1:

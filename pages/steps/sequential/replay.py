@@ -119,21 +119,18 @@ def _meaning(settings: Settings, outcome: Outcome, final: float) -> str:
             f"z crossed the line on day {outcome.day}, so the test stops with a win. Play on, to "
             "see what the lift would have done."
         )
-    if outcome.lift < 1.1 * final:
-        return (
-            f"This rule waited until day {outcome.day}. By then the early luck had gone, so it "
-            "does not overstate the two-week lift by much."
-        )
     meaning = (
         f"B really is better, but this rule reports {outcome.lift / final:.1f} times the two-week "
         "lift."
     )
-    if outcome.lift > 1.5 * final:
+    if outcome.lift < 1.1 * final:
+        meaning = (
+            f"By day {outcome.day} the early luck had gone, so this rule's lift is about right."
+        )
+    elif outcome.lift > 1.5 * final:
         meaning += " It stopped on a lucky day, when few users had ordered yet."
     if outcome.day % 7:
-        meaning += (
-            " It also stopped in the middle of a week, so some weekdays count more than others."
-        )
+        meaning += " The stop is in the middle of a week, so some weekdays count more than others."
     return meaning
 
 

@@ -15,6 +15,7 @@ from pages.parts.settings import setting
 from . import rules
 
 ONE_LOOK = "One look"
+BAR = 0.55  # The share of its panel that a full bar takes. Its figure follows it.
 PANELS = [
     ("False alarms", "low is good"),
     ("Power", "high is good"),
@@ -52,13 +53,13 @@ def scene(settings: Settings) -> Scene:
     for place, (rule, values) in enumerate(figures.items()):
         colour = PLAIN if rule == ONE_LOOK else rules.colour(rule)
         # False alarms and overstatement fill their panels at 40% and 200%.
-        lengths = 0.9 * np.minimum(np.divide(values, [0.4, 1, 1, 2]), 1)
+        lengths = BAR * np.minimum(np.divide(values, [0.4, 1, 1, 2]), 1)
         texts = [_percent(value) for value in values]
         rows = (-place - 0.35, 0.05 - place)
         chart.label(0, 0.05 - place, rule, colour, dy=-10)
-        chart.boxes((left, left + 0.9), rows, FAINT, opacity=0.5)
+        chart.boxes((left, left + BAR), rows, FAINT, opacity=0.5)
         chart.boxes((left, left + lengths), rows, colour, opacity=0.75, tip=texts)
-        chart.label(left + 0.88, -place - 0.15, texts, align="right")
+        chart.label(left + BAR, -place - 0.15, texts, dx=4)
     chart.describe(
         "; ".join(f"{rule}: {', '.join(map(_percent, each))}" for rule, each in figures.items())
     )
@@ -69,7 +70,7 @@ def scene(settings: Settings) -> Scene:
         f"O'Brien–Fleming has {_percent(obf[1])} power, against {_percent(figures[ONE_LOOK][1])} "
         f"for one look, and on average it uses {_percent(obf[2])} of the planned time.",
         [
-            Headline("For the main decision", "O'Brien–Fleming", "a look at the end of each week"),
+            Headline("For the main decision", "O'Brien–Fleming", "we advise one look a week"),
             Headline("For guardrails", "Always-valid", "watch for harm at any moment", "guardrail"),
         ],
         lambda: Hood(

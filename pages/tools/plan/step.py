@@ -186,8 +186,8 @@ STEP = Step(
     "plan",
     "",
     "How long must the test run, and when may you look?",
-    "Choose the smallest [[lift]] that is worth finding. That is your [[MDE]]. [A file with no "
-    "arms](analyse) can fill in the rest.",
+    "Choose the smallest [[lift]] that is worth finding. That is your [[MDE]]. [A file of past "
+    "users](analyse) can fill in the rest.",
     Settings(),
     scene,
     live="rho",
