@@ -17,7 +17,7 @@ place = visit.place_among([STEP])
 place.change(start=place.settings.start or next_monday())
 settings, hide_answer = place.settings, presenter.is_on() and not place.revealed
 lesson_page.heading("Plan", STEP.question)
-browser.follow(place.query, place)
+browser.follow_place(place, redraw=True)
 
 intro, middle, side = stage.columns()
 with intro:

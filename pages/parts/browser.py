@@ -23,26 +23,41 @@ def _mount(**arguments: Any) -> None:
     st.components.v2.component("playground", js=SCRIPT)(**arguments)
 
 
-def follow(query: Mapping[str, str], place: visit.Place[Any] | None = None) -> None:
-    """Put this query in the address bar, and tell the live slider where it stands. Once a run."""
+def follow(query: Mapping[str, str]) -> None:
+    """Put this query in the address bar. Once a run."""
+    _mount(key=KEY, data=_address(query))
+
+
+@st.fragment
+def follow_place(place: visit.Place[Any], *, redraw: bool = False) -> None:
+    """Like `follow`, and tell the live slider where it stands.
+
+    When the slider comes to rest, only this runs again, unless there is more to `redraw`.
+    """
+    data = _address(place.query)
+    if isinstance(step := place.screen, Step) and step.live:
+        value = controls(place.settings)[step.live].text(getattr(place.settings, step.live))
+        data["live"] = {"scene": step.key, "value": value, "revision": place.revision}
+    _mount(key=KEY, data=data, on_rest_change=lambda: _came_to_rest(redraw))
+
+
+def _address(query: Mapping[str, str]) -> dict[str, Any]:
     query = {**query, **({presenter.KEY: "true"} if presenter.is_on() else {})}
-    data: dict[str, Any] = {
+    return {
         "page": st.session_state["page"],
         "steps": [query.get("step"), st.query_params.get("step")],
         "query": urlencode(query),
     }
-    if place and isinstance(step := place.screen, Step) and step.live:
-        value = controls(place.settings)[step.live].text(getattr(place.settings, step.live))
-        data["live"] = {"scene": step.key, "value": value, "revision": place.revision}
-    _mount(key=KEY, data=data, on_rest_change=_came_to_rest)
 
 
-def _came_to_rest() -> None:
+def _came_to_rest(redraw: bool) -> None:
     with suppress(KeyError, TypeError, ValueError):  # The visitor may have left the page meanwhile.
         rest = st.session_state[KEY]["rest"]
         place = st.session_state["places"][rest["scene"]]
         name = place.screen.live
         place.change(**{name: controls(place.settings)[name].parse(rest["value"])})
+        if redraw or place.hood_is_open:
+            st.rerun()
 
 
 def download(label: str, make: Callable[[], str | bytes], name: str, **look: Any) -> None:

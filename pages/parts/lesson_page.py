@@ -24,7 +24,7 @@ def run(
         lesson.question,
         lesson_markup.step_bar(lesson, screen, visit.address),
     )
-    browser.follow(place.query, place)
+    browser.follow_place(place)
     body = st.container()
     # Drawn before the body, so that it never waits for a slow scene.
     st.html(lesson_markup.way_on(lesson, screen, visit.address, presenting=presenter.is_on()))

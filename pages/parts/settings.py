@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
+from functools import cache
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
@@ -199,7 +200,12 @@ def setting(default: Value, control: Control) -> Value:
 
 
 def controls(settings: Any) -> dict[str, Control]:
-    fields = dataclasses.fields(settings)
+    return _controls_of(settings.__class__)
+
+
+@cache
+def _controls_of(kind: Any) -> dict[str, Control]:
+    fields = dataclasses.fields(kind)
     return {each.name: each.metadata["control"] for each in fields if each.metadata}
 
 

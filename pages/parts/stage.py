@@ -129,4 +129,4 @@ def _downloads(scene: Scene, name: str, hide_answer: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             for kind, make in kinds.items():
                 browser.download(kind, make, f"{name}-{number}.{kind.lower()}", size="small")
-            st.caption(chart.alt)
+            st.caption(f"Picture {number} of {len(scene.charts)}, as it is now")

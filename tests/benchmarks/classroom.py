@@ -24,6 +24,7 @@ from .files import answer, memory_of, write_csv
 from .timing import header, ms, row
 
 STUDENTS, PAUSE = 300, 5
+RERUNNING = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
 async def rerun(socket, message):
@@ -32,7 +33,7 @@ async def rerun(socket, message):
     controls, failed = [], False
     while True:
         reply = ForwardMsg.FromString(await asyncio.wait_for(socket.recv(), 60))
-        if reply.WhichOneof("type") == "script_finished":
+        if reply.WhichOneof("type") == "script_finished" and reply.script_finished != RERUNNING:
             return controls, failed
         if reply.WhichOneof("type") == "navigation":
             message.rerun_script.page_script_hash = reply.navigation.page_script_hash
@@ -42,10 +43,11 @@ async def rerun(socket, message):
         kind = element.WhichOneof("type")
         failed |= kind in ("exception", "alert")
         if kind in ("slider", "radio", "bidi_component"):
-            controls.append(getattr(element, kind))
+            controls.append((getattr(element, kind), reply.delta.fragment_id))
 
 
-def move(message, control, step, rng):
+def move(message, control, fragment, step, rng):
+    message.rerun_script.fragment_id = fragment
     widgets = message.rerun_script.widget_states.widgets
     del widgets[:]  # The server remembers the others.
     if hasattr(control, "js_content"):
@@ -73,14 +75,15 @@ async def student(url, end, log):
         ) as socket:
             for turn in range(rng.randint(4, 10)):
                 start = time.monotonic()
-                controls, failed = await rerun(socket, message)
+                drawn, failed = await rerun(socket, message)
                 log.append((start, time.monotonic() - start, failed, turn > 0))
                 await asyncio.sleep(max(start + PAUSE - time.monotonic(), 0))
-                # The app's script comes first, and stands for the live slider.
-                controls = controls[0 if step.live_control(step.opening_settings) else 1 :]
+                if not message.rerun_script.fragment_id:
+                    # The app's script comes first, and stands for the live slider.
+                    controls = drawn[0 if step.live_control(step.opening_settings) else 1 :]
                 if failed or not controls or time.monotonic() > end:
                     break
-                move(message, rng.choice(controls[:3]), step, rng)
+                move(message, *rng.choice(controls[:3]), step, rng)
 
 
 def upload_later(url, file, delay, window):
