@@ -3,7 +3,6 @@
 import gc
 import importlib
 import os
-import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -24,8 +23,6 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Visitors already share the cores, and numpy's idle helper threads would spin on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # A redraw gives up its turn at each element. It should not wait 5 ms for a slow scene each time.
-    sys.setswitchinterval(0.001)
     threading.Thread(target=_warm_up, daemon=True).start()
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an `st.App`.
         url = streamlit_internals.own_url()
