@@ -6,8 +6,8 @@ Every column has shape (2 arms, reruns, users). A seed fixes the luck whatever t
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.optimize import brentq
 from scipy.special import expit, roots_hermitenorm
 
 RERUNS, USERS = 500, 500
@@ -103,7 +103,9 @@ def triggers(share: float, hidden_intent: bool, seed: int) -> Scenario:
     rng, effect, shape = np.random.default_rng(seed), 0.2, (2, RERUNS, 2 * USERS)
     activity, luck = rng.standard_normal((2, *shape), dtype=np.float32)
     levels, weights = roots_hermitenorm(40)
-    start = brentq(lambda odds: np.average(expit(odds + levels), weights=weights) - share, -10, 10)
+    start = scipy.optimize.brentq(
+        lambda odds: np.average(expit(odds + levels), weights=weights) - share, -10, 10
+    )
     would = rng.random(shape, dtype=np.float32) < expit(start + activity)
     untreated = 1 + 0.4 * (
         0.5 * activity

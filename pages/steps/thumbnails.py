@@ -37,7 +37,7 @@ def shorter_interval(height: int) -> Chart:
 
 
 def planned_line(height: int) -> Chart:
-    line, z = stats.boundary(14, "obf"), hundred_tests.paths()[:25]
+    line, z = stats.boundary(14, "obf_spending_total"), hundred_tests.paths()[:25]
     chart = Chart(
         "Tests with no real effect stay between two planned lines.",
         Axis(None, 0, 14),

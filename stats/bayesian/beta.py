@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.optimize import brentq
 from scipy.special import betainc, betaincinv, betaln, digamma, expit, ndtri, xlog1py, xlogy, zeta
 
 from ..inputs import Floats, StatsError, counts
@@ -163,7 +163,7 @@ class _Ratio:
             before, missed, sds = sds, now, sds - now * (sds - before) / (now - missed)
         # Failing that: by Cantelli's inequality, any distribution has the quantile between these.
         limits = -math.sqrt((1 - share) / share), math.sqrt(share / (1 - share))
-        return centre + sd * brentq(miss, *limits, xtol=1e-8)
+        return centre + sd * scipy.optimize.brentq(miss, *limits, xtol=1e-8)
 
     def density(self, times: Floats) -> Floats:
         return self.top.density(times[..., None] * self.rates) @ (WEIGHTS * self.rates)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.optimize import brentq, minimize
 from scipy.special import gammaln, log_softmax, logsumexp, ndtr, softmax, stdtr
 
 from ..display import Result
@@ -51,7 +51,7 @@ class LearnedPrior(Result):
             def surplus(x: float) -> float:
                 return float(weights @ ndtr((x - means) / sds)) - chance
 
-            return brentq(
+            return scipy.optimize.brentq(
                 surplus, means.min() - 5 * se, means.max() + 5 * se, xtol=1e-7 * sds.min()
             )
 
@@ -117,7 +117,7 @@ def learn_prior(lifts: ArrayLike, se: ArrayLike) -> LearnedPrior:
     # Tests cannot tell a scale far under their noise from 0, and 0 would claim to know every lift.
     bounds = [(None, None), (np.log(0.05), 20), (np.log(LEAST_DF), np.log(MOST_DF))]
     spread = max(float(np.median(np.abs(lifts - middle))) / unit, 0.5)
-    return prior(minimize(surprise, [0, np.log(spread), 1], bounds=bounds).x)
+    return prior(scipy.optimize.minimize(surprise, [0, np.log(spread), 1], bounds=bounds).x)
 
 
 def _normal(z: Floats) -> Floats:

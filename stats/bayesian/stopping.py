@@ -1,8 +1,8 @@
 """Bayesian stopping rules as lines for z, which shows how often they ship a useless change."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
 from ..inputs import Floats, Number, finite, fraction, positive
@@ -45,7 +45,7 @@ def line_for_loss(loss: float, se: ArrayLike) -> Floats:
     positive(loss, "loss")
 
     def line(allowed: float) -> float:
-        return brentq(lambda z: expected_loss(z, 1) - allowed, -allowed - 1, 40)
+        return scipy.optimize.brentq(lambda z: expected_loss(z, 1) - allowed, -allowed - 1, 40)
 
     return np.array([line(loss / each) for each in np.atleast_1d(finite(se, "se"))])
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
 from ..display import Result
@@ -123,7 +123,7 @@ def tilted_line(
         return ndtri(spent / sides) + one_look
 
     bonferroni = -ndtri(alpha / sides / len(information))
-    height = brentq(excess, one_look * 0.999, bonferroni * 1.001, xtol=1e-9)
+    height = scipy.optimize.brentq(excess, one_look * 0.999, bonferroni * 1.001, xtol=1e-9)
     return Boundary.from_line(information, height * shape, sides=sides)
 
 

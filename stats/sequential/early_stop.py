@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.optimize import brentq
+import scipy
 from scipy.special import ndtri
 
 from ..display import Result
@@ -79,7 +79,7 @@ def after_stopping(
             low -= high - low
         while as_extreme(high) < chance:
             high += high - low
-        return brentq(
+        return scipy.optimize.brentq(
             lambda drift: _probit(as_extreme(drift)) - ndtri(chance), low, high, xtol=1e-7
         )
 

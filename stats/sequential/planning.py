@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from scipy.optimize import brentq
+import scipy
 from scipy.special import ndtri
 
 from ..cuped.gains import variance_cut
@@ -127,7 +127,7 @@ class Design:
             enough = 2 * needed + 10
             while self.chance_of_shipping(mde, enough) < self.power:
                 enough *= 4
-            needed = brentq(
+            needed = scipy.optimize.brentq(
                 lambda n: self.chance_of_shipping(mde, n) - self.power, 1e-9, enough, xtol=0.1
             )
         return max(math.ceil(needed), math.ceil(2 / min(self._shares)))
@@ -186,7 +186,7 @@ class Design:
 
         if surplus(largest) < 0:
             raise StatsError(f"{users:,.0f} users are too few to find any change in this rate.")
-        return brentq(surplus, 0, largest, xtol=1e-14)
+        return scipy.optimize.brentq(surplus, 0, largest, xtol=1e-14)
 
     def lift_se(self, users: float) -> float:
         """The standard error of a small lift, with this many users."""
@@ -247,4 +247,4 @@ def _drift(looks: int, plan: Plan, alpha: float, power: float, futility: float |
         planned = with_futility(line, drift, futility) if futility else line
         return operating_characteristics(planned, drift).power - power
 
-    return brentq(surplus, 0, 2 * one_look + 2, xtol=1e-9)
+    return scipy.optimize.brentq(surplus, 0, 2 * one_look + 2, xtol=1e-9)

@@ -94,7 +94,7 @@ def upload_later(url, file, delay, window):
         window[1] = time.monotonic()
 
 
-def run(minutes=2):
+def run(minutes=3):
     log, window = [], multiprocessing.Array("d", 2)
 
     async def room(url):
@@ -111,12 +111,14 @@ def run(minutes=2):
             asyncio.run(room(url))
         uploader.join()
     start, taken, failed, is_redraw = np.array(log).T
+    is_cold = start < start.min() + 60
     header("Which", "Count", "Median", "95% within", "Slowest", "Errors")
     for name, chosen in (
-        ("Redraws", is_redraw == 1),
-        ("Redraws in the first minute", (is_redraw == 1) & (start < start.min() + 60)),
-        ("Redraws during the upload", (is_redraw == 1) & (start > window[0]) & (start < window[1])),
-        ("Opening a page", is_redraw == 0),
+        ("The first minute, on a cold server", is_cold),
+        ("Later: a new setting", ~is_cold & (is_redraw == 1)),
+        ("Later: a new step", ~is_cold & (is_redraw == 0)),
+        ("Later: either", ~is_cold),
+        ("During the upload", (start > window[0]) & (start < window[1])),
     ):
         row(
             name,

@@ -2,6 +2,7 @@
 
 import compileall
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -109,15 +110,13 @@ def opening(page, link):
 
 
 def start_up(browser, command, path):
-    times = []
-    for _ in range(5):
-        page, start = browser.new_page(), time.perf_counter()
-        with serve(command) as (url, _):
-            page.goto(f"{url}/{path}")
-            page.wait_for_selector(f"{CHART} .role-mark > *", state="attached")
-            times.append(time.perf_counter() - start)
-        page.close()
-    return statistics.median(times)
+    page, start = browser.new_page(), time.perf_counter()
+    with serve(command, stderr=subprocess.DEVNULL) as (url, _):
+        page.goto(f"{url}/{path}")
+        page.wait_for_selector(f"{CHART} .role-mark > *", state="attached")
+        taken = time.perf_counter() - start
+    page.close()
+    return taken
 
 
 def open_step(page, url, link):
@@ -184,9 +183,10 @@ def run():
         ]
         bare = [sys.executable, "-m", "streamlit", "run", script, *flags]
         header("Work", "Ours", "Bare page", "Times as long")
-        theirs = start_up(browser, bare, "")
-        for name in ("home", "cuped"):
-            ours = start_up(browser, RUN_APP, name)
+        starts = [(bare, ""), (RUN_APP, "home"), (RUN_APP, "cuped")]
+        in_turns = [[start_up(browser, *each) for each in starts] for _ in range(9)]
+        theirs, *both = map(statistics.median, zip(*in_turns, strict=True))
+        for name, ours in zip(("home", "cuped"), both, strict=True):
             row(f"Command to first chart: {name}", ms(ours), ms(theirs), f"{ours / theirs:.2f}")
         with serve() as (url, _):
             steps(browser.new_page(viewport=LAPTOP), url)
