@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from . import cells
+from .date_words import in_english
 from .errors import DataError
 from .numerals import holds_numbers, numbers
 from .questions import Answers, Interview
@@ -21,9 +22,9 @@ YEAR_LAST = r"(\d\d?)[-/.](\d\d?)[-/.](?:\d{4}|\d\d)\b"
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 NAMED = rf"(?:[a-z]+,? )?(?:\d\d?[- ]{MONTH}[- ]|{MONTH} \d\d?,? )\d\d"
 WRITTEN = re.compile(f"{YEAR_FIRST}|{YEAR_LAST}|{NAMED}")
-COMPACT = r"20[0-3]\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
-SINCE_1970 = r"(?:1[3-9]|2[01])\d{8}(?:\d{3}|\d{6}|\.\d{1,6})?"
-UNITS = {10: "s", 13: "ms", 16: "us"}
+COMPACT = r"20[0-3]\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?:[0-2]\d(?:[0-5]\d){0,2})?"
+SINCE_1970 = r"(?:1[3-9]|2[01])\d{8}(?:\d{3}|\d{6}|\d{9}|\.\d{1,6})?"
+UNITS = {10: "s", 13: "ms", 16: "us", 19: "ns"}
 MOST_PERIODS = 30
 A_MONDAY = date(2020, 1, 6)
 # A stray date lies over this many days from the rest, and has under this share of their rows.
@@ -35,8 +36,16 @@ def holds_dates(column: pd.Series) -> bool:
     if column.dtype.kind in "Mb":
         return column.dtype.kind == "M"
     words = _filled(column)
-    written = sum(map(bool, map(WRITTEN.match, words))) > len(words) / 2
-    return written or bool(_number_style(words))
+    return _are_written(words) or _are_foreign(words) or bool(_number_style(words))
+
+
+def _are_written(words: list[str]) -> bool:
+    return sum(map(bool, map(WRITTEN.match, words))) > len(words) / 2
+
+
+def _are_foreign(words: list[str]) -> bool:
+    rewritten = [plain for word in words[:30] if (plain := in_english(word)) != word]
+    return len(rewritten) > len(words[:30]) / 2 and _are_written(rewritten)
 
 
 def _filled(column: pd.Series) -> list[str]:
@@ -69,6 +78,10 @@ def dates(column: pd.Series, answers: Answers = None) -> pd.Series:
             return pd.Series(parsed, column.index, name=column.name)
     codes, distinct = pd.factorize(cells.text(column))
     typed = pd.Series(distinct)
+    if style == COMPACT:  # As much of the time of day as there is.
+        typed = typed.mask(typed.str.fullmatch(COMPACT), typed.str.ljust(14, "0"))
+    elif _are_foreign(_filled(column)):
+        typed = typed.map(in_english)
     blank = typed.str.lower().isin(cells.MISSING)
     days = (
         typed[typed.str.match(YEAR_LAST)].str.replace(r"[ T].*", "", regex=True).drop_duplicates()

@@ -12,6 +12,8 @@ from data.numerals import typed_number
 from tests.data.test_reading import workbook
 
 BUY = Metric("olay", "buy")
+FOREIGN_STYLES = ["%Y年%m月%d日", "%d. März %Y", "%d de marzo de %Y", "Mo, %d.%m.%Y", "%d%b%Y"]
+FOREIGN_STYLES += ["%Y%m%d14", "%s000000000", "460%d", "%a %b %d %Y 09:30:00 GMT+0100 (Paris)"]
 
 
 def users(each=200, rates=(0.10, 0.14)):
@@ -69,21 +71,39 @@ def test_a_row_may_stand_for_several_users():
     assert means(counted.assign(sonuc=counted.sonuc * 5), answers={"rows": "counted"}) == (0.5, 0.7)
 
 
+def test_a_frequency_table_is_known_beside_shares_with_labels_and_with_amounts():
+    counted = users().groupby(["kol", "sonuc"]).size().reset_index(name="adet")
+    assert asked(counted.assign(pay=counted.adet / 4)) == "rows"
+    labelled = counted.assign(sonuc=counted.sonuc.map({0: "yok", 1: "var"}))
+    assert means(labelled, Metric("sonuc", "var"), {"rows": "counted"}) == (0.10, 0.14)
+    amounts = users(1000).assign(sonuc=lambda rows: rows.sonuc * (rows.index + 0.5))
+    assert asked(amounts.groupby(["kol", "sonuc"]).size().reset_index(name="adet")) == "rows"
+
+
 def test_a_date_is_known_by_its_values():
     table = users().rename(columns={"kol": "assignment", "sonuc": "enrolled"}).assign(event="seen")
     assert data.suggest(table).joined is None
     assert means(table, "enrolled") == (0.10, 0.14)
 
 
-@pytest.mark.parametrize("style", ["%Y-%m-%d", "%Y%m%d", "%s", "%d %b %Y"])
+@pytest.mark.parametrize("style", ["%Y-%m-%d", "%Y%m%d", "%s", "%d %b %Y", *FOREIGN_STYLES])
 def test_a_split_that_changed_fails_under_any_name_for_the_date(style):
     table = users()
     late = (table.kol == "yeni") != (np.arange(400) % 5 == 0)
-    days = [pd.Timestamp(2026, 3, 2 + 7 * week).strftime(style) for week in (0, 1)]
+    days = [pd.Timestamp(2026, 3, 13 + 7 * week).strftime(style) for week in (0, 1)]
     table["an"] = np.where(late, days[1], days[0])
     assert failed(table) == ["Split over time"]
     assert data.prepare(table, Roles("kol", "sonuc")).roles.joined == "an"
     assert "joined" not in data.prepare(table, Roles("kol", "sonuc"), {"joined": ""}).arrays
+
+
+def test_the_date_of_joining_is_the_one_that_tells_users_apart():
+    table = users().assign(experiment_start="2026-03-02")
+    table["signup"] = pd.date_range("2026-03-02", periods=400, freq="1h")
+    assert data.suggest(table).joined == "signup"
+    table["signup"] = pd.date_range("2024-03-02", periods=400, freq="1D")
+    table["an"] = pd.Series(pd.date_range("2026-03-02", periods=400, freq="1h")).iloc[40:]
+    assert data.suggest(table).joined == "an"
 
 
 def test_a_users_arm_comes_from_any_of_their_rows():
@@ -105,10 +125,29 @@ def test_events_count_from_the_exposure_and_earlier_ones_are_the_covariate():
     assert prepared.arrays["covariates"]["olay is buy, before entering"].sum() == 120
 
 
+@pytest.mark.parametrize("shape", ["day and time", "day and clock", "time of entering"])
+def test_an_event_just_before_the_exposure_does_not_count_however_times_are_kept(shape):
+    log = events(users())
+    entered = log[log.olay == "giris"]
+    past = entered.head(100).assign(an=lambda rows: rows.an - pd.Timedelta("1min"), olay="buy")
+    log, exposure = pd.concat([log, past]), "giris"
+    if shape == "time of entering":
+        log.insert(0, exposure := "assigned_at", log.kim.map(entered.set_index("kim").an))
+    else:
+        log.insert(0, "gun", log.an.dt.date)
+        log["an"] = log.an.dt.time if shape == "day and clock" else log.an
+    assert asked(log, BUY) == "exposure"
+    assert means(log, BUY, {"exposure": exposure, "earlier": "out"}) == (0.10, 0.14)
+
+
 def test_an_event_sent_twice_counts_once_and_two_real_ones_twice():
     log, count = events(users()), {"rule:olay is buy": "sum"}
     bought = log[log.olay == "buy"]
     assert means(pd.concat([log, bought]), BUY, count) == (0.10, 0.14)
+    received = [
+        each.assign(alindi=each.an + pd.Timedelta(len(each), "s")) for each in (log, bought)
+    ]
+    assert means(pd.concat(received), BUY, count) == (0.10, 0.14)
     again = bought.assign(an=bought.an + pd.Timedelta("1min"))
     assert means(pd.concat([log, again]), BUY, count) == (0.20, 0.28)
     by_day = pd.concat([log, again]).assign(an=lambda rows: rows.an.dt.date)
@@ -148,7 +187,7 @@ def test_stacked_metrics_and_experiments_are_not_pooled():
     assert asked(totals, answers={"rows": "totals"}) == "only:ne"
     assert means(totals, answers={"rows": "totals", "only:ne": "al"}) == (0.1, 0.1)
     long = pd.concat([users().assign(ne="al"), users(rates=(0.5, 0.5)).assign(ne="sepet")])
-    assert asked(long) == "only:ne"
+    assert asked(long) == asked(long.iloc[:-5]) == "only:ne"
     up, down = users(1000, (0.10, 0.15)), users(1000, (0.15, 0.10))
     two = pd.concat([up.assign(deney="ust"), down.assign(deney="alt", kim="x" + down.kim)])
     assert means(two, answers={"only:deney": "ust"}) == (0.10, 0.15)
@@ -161,6 +200,10 @@ def test_a_total_is_a_row_that_adds_the_others_up():
         0.10,
         0.12,
     )
+    parts = {"All users": (1000, 100), "ios": (610, 61), "web": (410, 41)}
+    rows = [(name, arm, *parts[name]) for name in parts for arm in ("control", "yeni")]
+    overlapping = pd.DataFrame(rows, columns=["kesit", "kol", "kisi", "sonuc"])
+    assert asked(overlapping, answers={"rows": "totals"}) == "sum"
     sums = pd.DataFrame({"kol": ["control toplam", "yeni toplam", "hepsi"], "sonuc": [20, 28, 48]})
     assert read(pd.concat([users(), sums]))[0].left_out == {"adding up the others": 3}
 
@@ -204,7 +247,9 @@ def test_aligned_columns_and_spaces_after_commas():
 def test_not_blank_is_a_metric():
     table = users().assign(sonuc=lambda rows: rows.sonuc.map({1: "2026-03-02 10:15"}))
     assert asked(table) == "count:sonuc"
-    assert means(table, Metric("sonuc", filled=True)) == (0.10, 0.14)
+    for never in (None, "(not set)", "0000-00-00 00:00:00"):
+        written = table.assign(sonuc=table.sonuc.fillna(never or ""))
+        assert means(written, Metric("sonuc", filled=True)) == (0.10, 0.14)
 
 
 @pytest.mark.parametrize(("start", "blocks"), [("00:00", 24), ("03:00", 16)])
@@ -221,6 +266,15 @@ def test_arms_that_take_turns_are_compared_by_their_blocks(start, blocks):
     if start == "00:00":
         by_block = stats.compare(y.reshape(24, 30).mean(axis=1), arm == 1)
         assert analysis.findings[0].pvalue == approx(by_block.difference.pvalue)
+
+
+def test_totals_of_arms_that_take_turns_are_compared_by_their_blocks():
+    arm, bought = np.tile([0, 1, 1, 0, 1, 0], 4), np.random.default_rng(0).integers(20, 80, 24)
+    table = pd.DataFrame({"an": pd.date_range("2026-03-02", periods=24, freq="6h")})
+    table = table.assign(kol=np.array(["control", "yeni"])[arm], users=200, sonuc=bought)
+    assert asked(table, answers={"rows": "totals"}) == "blocks"
+    (finding,) = read(table, answers={"rows": "totals", "blocks": "blocks"})[1].findings
+    assert finding.pvalue == approx(stats.compare(bought / 200, arm == 1).difference.pvalue)
 
 
 def test_running_totals_with_a_row_for_each_date_and_arm():

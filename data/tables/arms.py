@@ -45,6 +45,8 @@ def _is_placeholder(label: str) -> bool:
 
 def _has_odd_size(label: str, sizes: Floats, code: int) -> bool:
     others = np.delete(sizes, code)
+    if len(large := others[others > others.max() / ODD_SIZE]) > 1:
+        others = large  # Two small labels must not hide each other.
     is_plainly_an_arm = len(label) == 1 or names.mentions(label, names.CONTROL)
     if is_plainly_an_arm or others.sum() < ENOUGH_USERS or others.max() > ALIKE * others.min():
         return False

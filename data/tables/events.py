@@ -1,6 +1,7 @@
 """An event log: events that were sent twice, and events from before a user entered the test."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from ..numerals import Floats
 from . import names
 from .profile import Codes, Profile, repeats_in_one_arm
 from .rows import Rows
+from .timing import has_time_of_day
 
 EVERY_ROW = ""
 MOST_EVENTS = 200
@@ -20,7 +22,10 @@ MOST_USERS = 0.8
 
 @dataclass(frozen=True)
 class Exposure:
-    """`entered` has each id's time of entering, or NaN. `earlier` marks the rows before that."""
+    """An `event`, or a column of times, says when each id `entered`. NaN is never.
+
+    `earlier` marks the rows before that.
+    """
 
     event: str
     entered: Floats
@@ -29,11 +34,17 @@ class Exposure:
 
 def repeated_rows(rows: Rows, ids: Codes) -> NDArray[np.bool_]:
     """The rows that copy an earlier one in every column, and that are not a second real event."""
-    profile, times = rows.profile, rows.times()
+    profile, when = rows.profile, _event_time_column(rows)
+    times = rows.times(when)
     copies = np.zeros(len(ids), bool)
-    columns = [name for name in profile.names if name != cells.SOURCE]
+    is_timed = times is not None and has_time_of_day(times[profile.sampled])
+    # An event that is sent again keeps its own time, but is received at another.
+    columns = [
+        name
+        for name in profile.names
+        if name != cells.SOURCE and not (is_timed and name != when and profile.kind(name) == "date")
+    ]
     columns.sort(key=profile.distinct, reverse=True)
-    is_timed = times is not None and bool(np.nansum(times[profile.sampled] % 1))
     has_event_id = any(
         profile.holds_ids(name) and profile.distinct(name) > 1.2 * profile.distinct(unit)
         for name in rows.unused()
@@ -59,36 +70,70 @@ def repeated_rows(rows: Rows, ids: Codes) -> NDArray[np.bool_]:
 
 def exposure(rows: Rows, ids: Codes, counts: NDArray[np.bool_]) -> Exposure | None:
     """Ask which event starts a user's test, if that changes which of the rows that `counts` do."""
-    times, column = rows.times(), _event_column(rows)
-    if times is None or column is None:
+    when = _event_time_column(rows)
+    if (times := rows.times(when)) is None:
         return None
-    events = rows.profile.labels(column)
-    has_arm = rows.profile.labels(str(rows.roles.arm)).codes >= 0
-    outcomes = {metric.equals.lower() for metric in rows.roles.metrics if metric.equals}
-    sizes, users = np.bincount(events.codes + 1)[1:], ids.max() + 1
-    found, likely = {}, []
-    for code, event in enumerate(events.names):
-        is_named = names.mentions(event, names.EXPOSURE)
-        if event.lower() in outcomes or not (is_named or sizes[code] >= MOST_USERS * users):
-            continue
-        happened = events.codes == code
-        entered = np.full(users, np.nan)
-        np.fmin.at(entered, ids[happened], times[happened])
-        carries_the_arm = not has_arm[~happened].any()
-        if is_named or np.mean(~np.isnan(entered)) >= MOST_USERS:
-            found[event] = Exposure(event, entered, times < entered[ids])
-            likely += [event] * (is_named or carries_the_arm)
 
-    def matters(event: str) -> bool:
-        some_never_enter = event in likely and np.isnan(found[event].entered).any()
-        return bool(some_never_enter or (found[event].earlier & counts).any())
+    def starting_at(name: str, moments: Floats, some: Codes | slice) -> Exposure:
+        entered = np.full(ids.max() + 1, np.nan)
+        np.fmin.at(entered, ids[some], moments[some])
+        return Exposure(name, entered, times < entered[ids])
 
-    if not any(map(matters, likely or found)):
+    events, likely = _events(rows)
+    ways = {name: partial(starting_at, name, times, happened) for name, happened in events.items()}
+    joined, joined_at = rows.roles.joined, rows.times()
+    if joined and joined != when and joined_at is not None:
+        ways[joined] = partial(starting_at, joined, joined_at, slice(None))
+        likely.append(joined)
+    found = {name: ways[name]() for name in likely} or {
+        name: each
+        for name, happened in events.items()
+        if len(happened) >= MOST_USERS * (ids.max() + 1)
+        and np.mean(~np.isnan((each := ways[name]()).entered)) >= MOST_USERS
+    }
+
+    def matters(each: Exposure) -> bool:
+        return bool((likely and np.isnan(each.entered).any()) or (each.earlier & counts).any())
+
+    if not any(map(matters, found.values())):
         return found[likely[0]] if likely else None
-    question = f"Which event in “{column}” shows that a user has entered the test?"
-    options = {event: event for event in dict.fromkeys([*likely, *found])}
-    options[EVERY_ROW] = "None: every row counts"
-    return found.get(rows.interview.ask("exposure", question, options))
+    options = {name: name for name in [*found, *ways]} | {EVERY_ROW: "None: every row counts"}
+    question = "Which event or time shows that a user has entered the test?"
+    chosen = rows.interview.ask("exposure", question, options)
+    return ways[chosen]() if chosen else None
+
+
+def _events(rows: Rows) -> tuple[dict[str, Codes], list[str]]:
+    """The rows of each event that is no metric; and those events that are likely to be the exposure."""
+    if (column := _event_column(rows)) is None:
+        return {}, []
+    labels = rows.profile.labels(column)
+    has_arm = rows.profile.labels(str(rows.roles.arm)).codes >= 0
+    with_an_arm = has_arm.sum()
+    outcomes = {metric.equals.lower() for metric in rows.roles.metrics if metric.equals}
+    rows_of = pd.Series(labels.codes).groupby(labels.codes).indices
+    events = {
+        event: rows_of[code]
+        for code, event in enumerate(labels.names[:MOST_EVENTS])
+        if event.lower() not in outcomes
+    }
+    return events, [
+        event
+        for event, happened in events.items()
+        if names.mentions(event, names.EXPOSURE) or has_arm[happened].sum() == with_an_arm
+    ]
+
+
+def _event_time_column(rows: Rows) -> str | None:
+    """The date of joining, unless each user has only one, and other dates differ between their rows."""
+    profile, roles = rows.profile, rows.roles
+    dates = [name for name in rows.unused() if profile.kind(name) == "date"]
+    changing = (
+        name
+        for name in filter(None, [roles.joined, *dates])
+        if _changes_within_a_user(profile, str(roles.unit), name)
+    )
+    return next(changing, roles.joined)
 
 
 def _event_column(rows: Rows) -> str | None:

@@ -8,21 +8,26 @@ MAYBE_ARM = r"group|version|segment|cohort|test"
 CONTROL = r"control|ctrl|baseline|holdout|placebo|kontroll\w*|contr[oô]le|对照组?"
 UNIT = (
     r"(user|customer|visitor|player|member|client|account|device|cookie|anonymous|distinct|person"
-    r"|subject|participant|store|school|class)( pseudo)?( ?(id|key|uuid))?|uid|uuid|id"
+    r"|subject|stable|participant|store|school|class)( pseudo)?( ?(id|key|uuid))?|uid|uuid|id"
 )
 NOT_A_UNIT = r"product|item|sku|page|url|path|campaign|ad|zip|postcode|version|experiment"
 EXPOSURE = r"join\w*|assign\w*|enrol\w*|expos\w*|bucketed|first seen|experiment|flag called"
 PERIOD = rf"(({EXPOSURE}|event) )?(date|day|week)"
-NOT_JOINING = r"last|end|updated|birth|signup|registered|purchased?|converted|clicked|churned"
+NOT_JOINING = (
+    r"last|letzt\w+|derni\w+|[uú]ltim\w+|end|updated|birth|purchased?|converted|clicked|churned"
+)
+SIGNING_UP = r"sign(ed)? ?up|regist\w+"
 METRIC = (
     r"convert(ed)?|conversions?|orders?|purchases?|revenue|spend|clicks?|retention|post|outcome"
     r"|value|y|metric"
 )
+PEOPLE = r"users|visitors|customers|players|participants|recipients"
 USERS = (
-    r"users|visitors|customers|players|participants|sessions|visits|impressions|views|recipients"
-    r"|exposures|exposed|sent|reach|traffic|count|n|size|total"
+    rf"{PEOPLE}|sessions|visits|impressions|views|exposures|exposed|sent|reach|traffic|count|n"
+    r"|size|total"
 )
-STACKED = r"(ab )?(experiment|exp|test|metric|kpi|measure|goal|flag|feature flag)( (id|key|name))?"
+EXPERIMENT = r"experiment\w*|exp[eé]rience|\w*(实验|実験|실험)\w*"
+STACKED = r"(ab )?(experiment|exp|test|metric|kpi|measure|flag|feature flag)( (id|key|name))?"
 
 
 def named(names: Iterable[str], pattern: str, *, whole: bool = False) -> list[str]:

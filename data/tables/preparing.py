@@ -16,8 +16,8 @@ from .row_meaning import meaning_of_a_row
 from .rows import Rows
 from .segments import Segmentation, segments
 from .stacked import keep_one_part
-from .suggesting import likely_dates
 from .summary_rows import drop_stray_totals
+from .timing import likely_dates
 from .totals import read_counted, read_totals
 from .units import read_units
 

@@ -20,7 +20,7 @@ MEANINGS: dict[Meaning, str] = {
     "running": "Running totals, each row including the earlier ones",
     "counted": "Several users who all have these values, with their count",
 }
-MANY_USERS = 20
+MANY_USERS, MANY_ROWS = 20, 50
 
 
 def meaning_of_a_row(rows: Rows) -> Meaning:
@@ -80,21 +80,33 @@ def _is_named_id(name: str) -> bool:
 
 
 def _looks_counted(rows: Rows) -> bool:
-    """A frequency table: no two rows agree in all but a count, though the metric's values repeat."""
-    profile, metric = rows.profile, rows.roles.metrics[0].column
-    if len(profile) > SAMPLED or profile.distinct(metric) > 0.75 * len(profile):
+    """A frequency table: a column of counts, and one row for each arm, segment and outcome."""
+    profile, metric, unused = rows.profile, rows.roles.metrics[0].column, rows.unused()
+    if len(profile) > SAMPLED:
         return False
-    for name in rows.unused()[:MANY_USERS]:
-        others = [other for other in profile.names if other != name]
-        if any(profile.distinct(other) == len(profile) for other in others):
+    # Shares, sums and row numbers may stand beside the count, and nearly all differ.
+    figures = [
+        name
+        for name in filter(None, [*unused, rows.roles.unit])
+        if profile.kind(name) == "number" and profile.distinct(name) > len(profile) / 3
+    ]
+    for name in unused[:MANY_USERS]:
+        counts = _whole_numbers(profile, name, profile.column(name))
+        if counts is None or not _could_count_users(counts, profile.distinct(metric)):
             continue
-        values = _some_numbers(profile, name)
-        if values is not None and values.min() >= 0 and values.max() >= MANY_USERS:
-            cell = _cells(profile, others)
-            without_metric = _cells(profile, [other for other in others if other != metric])
-            if cell.max() + 1 == len(profile) > 1.3 * (without_metric.max() + 1):
+        keys = [other for other in profile.names if other not in (name, *figures)]
+        if _cells(profile, keys).max() + 1 == len(profile):
+            without_metric = _cells(profile, [other for other in keys if other != metric])
+            if len(profile) > 1.3 * (without_metric.max() + 1):
                 return True
     return False
+
+
+def _could_count_users(counts: Floats, outcomes: int) -> bool:
+    is_long = len(counts) >= MANY_ROWS and counts.min() >= 1
+    if outcomes > 0.75 * len(counts):  # Of amounts, most are one user's, and 0 is very many users'.
+        return bool(is_long and counts.max() >= 0.1 * counts.sum())
+    return bool(counts.min() >= 0 and counts.max() >= (2 if is_long else MANY_USERS))
 
 
 def _looks_like_totals(rows: Rows) -> bool:
@@ -104,7 +116,8 @@ def _looks_like_totals(rows: Rows) -> bool:
         return True
     for name in names.named(others, names.USERS):
         values = _some_numbers(profile, name)
-        if values is not None and np.mean(values >= MANY_USERS) >= 0.5:
+        many = 2 if names.is_called(name, names.PEOPLE) else MANY_USERS
+        if values is not None and np.mean(values >= many) >= 0.5:
             return True
     if len(profile) > SAMPLED:
         return False
@@ -129,10 +142,13 @@ def _cells(profile: Profile, columns: list[str]) -> Codes:
 
 
 def _some_numbers(profile: Profile, name: str) -> Floats | None:
+    return _whole_numbers(profile, name, profile.some(name))
+
+
+def _whole_numbers(profile: Profile, name: str, some: pd.Series) -> Floats | None:
     """Some of a column's values, if they are whole numbers."""
     if profile.kind(name) != "number" or not profile.distinct(name):
         return None
-    some = profile.some(name)
     for mark in ".,":  # 1.234 may be over a thousand.
         try:
             values = np.nan_to_num(numbers(some, {"decimal": mark}))

@@ -1,6 +1,7 @@
 """The rows that take part in the test, with their arms, and why the others were left out."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from ..questions import Interview
 from .grouping import Units
 from .profile import Codes, Profile
 from .roles import Roles
+from .timing import clock_column, has_time_of_day, time_of_day
 
 EVERYONE = "everyone"
 # Leaving out more than this share of the rows could change the answer, so it is asked first.
@@ -45,9 +47,18 @@ class Rows:
     def numbers(self, name: str) -> Floats:
         return self.profile.numbers(name, self.interview)
 
-    def times(self) -> Floats | None:
-        joined = self.roles.joined
-        return self.profile.times(joined, self.interview) if joined else None
+    def times(self, name: str | None = None) -> Floats | None:
+        """Of joining, unless another column is named. A column beside it may have the time of day."""
+        if (name := name or self.roles.joined) is None:
+            return None
+        times = self.profile.times(name, self.interview)
+        if self.profile.kind(name) == "date" and self._clock and not has_time_of_day(times):
+            return times + time_of_day(self.profile.column(self._clock))
+        return times
+
+    @cached_property
+    def _clock(self) -> str | None:
+        return clock_column(self.profile, self.unused())
 
     def unused(self) -> list[str]:
         """The columns that have no role."""

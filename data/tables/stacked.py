@@ -11,6 +11,7 @@ from .rows import Rows
 TOGETHER = ""
 # Experiments are few, and effects this many standard errors from 0, both ways, are seldom chance.
 FEW_LABELS, OPPOSITE = 4, 2.5
+NEARLY_ALL = 0.9
 
 
 def keep_one_part(rows: Rows, users_column: str | None = None) -> None:
@@ -33,6 +34,7 @@ def _is_stacked(rows: Rows, name: str, users_column: str | None) -> bool:
     profile = rows.profile
     is_text = profile.kind(name) == "text"
     is_named = names.is_called(name, names.STACKED) and (is_text or names.mentions(name, "id"))
+    is_named |= is_text and names.mentions(name, names.EXPERIMENT)
     if not (is_text or is_named):
         return False
     some = pd.DataFrame({"part": profile.codes(name), "arm": rows.arms.codes[profile.sampled]})
@@ -61,7 +63,7 @@ def _has_each_user_once(rows: Rows, name: str) -> bool:
     if not rows.roles.unit or any(metric.is_count for metric in rows.roles.metrics):
         return False
     ids, parts = rows.profile.ids(rows.roles.unit), rows.profile.distinct(name)
-    if len(ids) != parts * (ids.max() + 1):
+    if not NEARLY_ALL <= len(ids) / (parts * (ids.max() + 1)) <= 1:
         return False
     pairs = ids * parts + rows.profile.labels(name).codes
     return bool(pairs.min() >= 0 and np.bincount(pairs).max() == 1)

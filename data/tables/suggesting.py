@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 
 from .. import cells, limits
-from ..dates import moments_in_time
-from ..errors import DataError
 from . import names
 from .names import is_called, mentions, named, words
 from .profile import Profile, repeats_in_one_arm
 from .roles import Roles
+from .timing import likely_dates
 
-# An id or a date that is blank more often than this is not every user's.
+# An id that is blank more often than this is not every user's.
 NEARLY_FULL = 0.95
 
 
@@ -65,35 +64,6 @@ def suggest_control(arms: Sequence[str]) -> str | None:
     """
     found = [arm for arm in named(arms, names.CONTROL) if not mentions(arm, "not?|non")]
     return found[0] if len(found) == 1 else None
-
-
-def likely_dates(profile: Profile, taken: Set[str | None]) -> list[str]:
-    """The columns that could say when users joined, the likeliest first."""
-    ranks = {}
-    for name in profile.names:
-        is_date = profile.kind(name) == "date"
-        if name in taken or not (is_date or is_called(name, names.PERIOD)):
-            continue
-        says_so = mentions(name, names.EXPOSURE)
-        if (says_so and profile.distinct(name)) or (
-            profile.filled(name) > NEARLY_FULL and not mentions(name, names.NOT_JOINING)
-        ):
-            ranks[name] = not says_so, not is_date
-    if len(ranks) < 2:
-        return list(ranks)
-    # A test is short beside the time over which its users signed up.
-    return sorted(ranks, key=lambda name: (*ranks[name], _days_spanned(profile, name)))
-
-
-def _days_spanned(profile: Profile, name: str) -> float:
-    some = profile.some(name)
-    try:
-        times = moments_in_time(some, {"dates": "day"})
-    except DataError:
-        return np.inf
-    if np.isnan(times).all():
-        return np.inf
-    return float(np.ceil(np.ptp(times[~np.isnan(times)]) / 7)) or np.inf
 
 
 def _arm(profile: Profile) -> str | None:

@@ -17,10 +17,12 @@ from .names import is_called, mentions, words
 from .profile import Codes, Profile
 from .rows import Rows
 
+ALL = r"alle?|tou(s|tes)|tod[oa]s"
 ADDS_UP = "adding up the others"
 # A value that is the sum of this many others is no coincidence.
 SURELY = 10
 MOST_COLUMNS = 6
+OVERLAP = 0.1
 
 
 def drop_stray_totals(rows: Rows) -> None:
@@ -93,13 +95,15 @@ def sum_rows(
 ) -> NDArray[np.bool_]:
     """In a table of totals: the rows, anywhere in it, that repeat the others."""
     marked = np.zeros(len(profile), bool)
-    for name in profile.names:
-        if profile.distinct(name) > 1 and profile.column(name).dtype in ("str", "object"):
-            marked |= _says_total(profile.labels(name), is_arm=name == arm_column)
+    for name in _text_columns(profile):
+        marked |= _says_total(profile.labels(name), is_arm=name == arm_column)
     values = pd.DataFrame({name: profile.numbers(name, interview) for name in counts})[~marked]
     by_arm = values.groupby(arm[~marked])
     arm_totals = by_arm.transform("sum")
-    repeats_its_arm = (2 * values == arm_totals).all(axis=1) & (by_arm.transform("size") > 2)
+    # A user may be in two segments, so those can add up to a little more than “All users”.
+    slack = OVERLAP * arm_totals.mul(_says_all(profile)[~marked], axis=0)
+    is_half = ((2 * values - arm_totals).abs() <= slack).all(axis=1)
+    repeats_its_arm = is_half & (by_arm.transform("size") > 2)
     # The third of three even running totals is also the sum of the other two.
     may_be_running = len(values) <= 3 * by_arm.ngroups and values.iloc[:, 0].is_monotonic_increasing
     equal = repeats_its_arm & (not running and not may_be_running)
@@ -108,6 +112,21 @@ def sum_rows(
     if equal.any() and _is_a_total(profile.column(counts[0]), equal.idxmax(), interview):
         marked[equal.index[equal]] = True
     return marked
+
+
+def _says_all(profile: Profile) -> NDArray[np.bool_]:
+    said = np.zeros(len(profile), bool)
+    for labels in map(profile.labels, _text_columns(profile)):
+        said |= np.array([*(mentions(each, ALL) for each in labels.names), False])[labels.codes]
+    return said
+
+
+def _text_columns(profile: Profile) -> list[str]:
+    return [
+        name
+        for name in profile.names
+        if profile.distinct(name) > 1 and profile.column(name).dtype in ("str", "object")
+    ]
 
 
 def _says_total(labels: cells.Labels, *, is_arm: bool) -> NDArray[np.bool_]:

@@ -17,14 +17,29 @@ RARER = 4
 
 
 def blocks(rows: Rows) -> tuple[Codes, str] | None:
-    """Each row's block, or -1, and words for a block; if the arms took turns."""
+    """Each row's block, or -1, and a sentence that says so; if the arms took turns."""
     times = rows.times()
-    if times is None or not _take_turns(rows, times):
-        return None
+    return _ask(rows, times) if times is not None and _take_turns(rows, times) else None
+
+
+def blocks_of_totals(rows: Rows, times: Floats) -> tuple[Codes, str] | None:
+    """The same for rows of totals. They take turns if no time has two arms."""
+    arm = rows.arms.codes[order := times.argsort()]
+    changes, is_later = np.diff(arm) != 0, np.diff(times[order]) > 0
+    takes_turns = is_later[changes].all() and changes.sum() >= FEWEST_TURNS - 1
+    return _ask(rows, times) if takes_turns and np.isfinite(times).all() else None
+
+
+def _ask(rows: Rows, times: Floats) -> tuple[Codes, str] | None:
     block, length = _number_blocks(times, rows.arms.codes)
     question = f"The arms take turns in “{rows.roles.joined}”. What was the coin tossed for?"
     options = {"blocks": f"Each block of time ({length})", "rows": "Each user"}
-    return (block, length) if rows.interview.ask("blocks", question, options) == "blocks" else None
+    if rows.interview.ask("blocks", question, options) != "blocks":
+        return None
+    return (
+        block,
+        f"The arms take turns, and are compared by {block.max() + 1:,} blocks of {length}.",
+    )
 
 
 def _take_turns(rows: Rows, times: Floats) -> bool:

@@ -12,13 +12,13 @@ from ..dates import periods, with_first_day
 from ..errors import DataError
 from ..numerals import Floats
 from ..questions import Interview
-from . import arms
+from . import arms, grouping, time_blocks
 from .names import USERS, named
 from .rows import Rows
 from .stacked import keep_one_part
 from .summary_rows import ADDS_UP, sum_rows
 from .units import read_each_row
-from .values import row_values
+from .values import cell_values, row_values
 
 # Daily counts that rise this many times running are probably running totals.
 SUSPICIOUS_RISES = 5
@@ -75,6 +75,12 @@ def read_totals(rows: Rows, *, running: bool) -> tuple[dict[str, Any], str]:
         (counts,) = row_values(rows, replace(metric, per=None))
         _check_counts(rows.profile.column(metric.column), np.nan_to_num(counts), users)
         metrics[metric.name] = counts
+    if times is not None and (found := time_blocks.blocks_of_totals(rows, times)):
+        block, assumed = found
+        units = grouping.units_of(block, rows.arms.codes)
+        in_block = units.reduce(users, "sum")
+        rates = {name: units.reduce(counts, "sum") / in_block for name, counts in metrics.items()}
+        return {"arm": units.arm, "metrics": rates, "in_turns": True}, assumed
     joined = None if times is None else periods(times)
     assumed = (
         f"Each row is taken as the totals of its {column}, each counted once and converting at "
@@ -94,7 +100,9 @@ def _settle_rows(rows: Rows, column: str) -> None:
 
 def _drop_empty_days(rows: Rows, column: str) -> None:
     """A day that one arm lacks goes from every arm, or they would hold users from different days."""
-    empty = np.isnan(rows.numbers(column)) & np.isnan(rows.numbers(rows.roles.metrics[0].column))
+    empty = np.isnan(rows.numbers(column))
+    if empty.any():
+        empty &= np.isnan(cell_values(rows, rows.roles.metrics[0]))
     if not empty.any():
         return
     place = str(rows.roles.joined or rows.roles.arm)

@@ -14,8 +14,8 @@ from ..numerals import Floats, numbers
 from ..questions import Answers, Interview
 from .names import USERS, named, words
 from .profile import Profile
-from .suggesting import likely_dates
 from .summary_rows import sum_rows
+from .timing import likely_dates
 
 SIDES = (r"c|a|control|ctrl", r"t|b|treatment|test|variant")
 

@@ -50,11 +50,10 @@ def read_each_row(rows: Rows) -> dict[str, Any]:
     return arrays | {"in_two_arms": None} | ({} if times is None else {"joined": periods(times)})
 
 
-def _read_blocks(rows: Rows, block: Codes, length: str) -> tuple[dict[str, Any], str]:
+def _read_blocks(rows: Rows, block: Codes, assumed: str) -> tuple[dict[str, Any], str]:
     block = leave_out(rows, block, block < 0, "with no arm or no time")
     units = grouping.units_of(block, rows.arms.codes)
     arrays = _arrays(rows, units, usual="mean", may_vary=True)
-    assumed = f"The arms take turns, and are compared by {len(units.arm):,} blocks of {length}."
     return arrays | {"in_turns": True}, assumed
 
 
@@ -112,7 +111,7 @@ def _arrays(
         metrics[metric.name] = np.column_stack(reduced) if metric.per else reduced[0]
     if exposure and earlier is not None:
         rows.notes.append(
-            f"Events count from a user's first “{exposure.event}”. {earlier.sum():,} came earlier."
+            f"Events count from each user's first “{exposure.event}”. {earlier.sum():,} came earlier."
         )
     for name in rows.roles.covariates:
         if (column := values.covariate_values(rows, name, units, may_vary=may_vary)) is not None:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from .. import cells, limits
 from ..errors import DataError
+from ..identifiers import NO_ID
 from ..numerals import Floats
 from .grouping import Rule, Units
 from .roles import Metric
@@ -24,6 +25,8 @@ BLANKS: dict[Blanks, str] = {
     "unmeasured": "Not measured: leave those out",
 }
 FILLED = "(is not blank)"
+# What databases write for a time that never came.
+NO_TIME = ("0000-00-00", "0001-01-01", "1970-01-01")
 
 
 def cell_values(rows: Rows, metric: Metric) -> Floats:
@@ -42,7 +45,8 @@ def cell_values(rows: Rows, metric: Metric) -> Floats:
                 replace(metric, filled=True) if chosen == FILLED else replace(metric, equals=chosen)
             )
     if metric.filled:
-        return 1.0 * ~cells.text(profile.column(column)).str.lower().isin(cells.MISSING).to_numpy()
+        typed = cells.text(profile.column(column)).str.lower()
+        return 1.0 * ~(typed.isin(NO_ID) | typed.str.startswith(NO_TIME)).to_numpy()
     if metric.equals is not None:
         return profile.labels(column).rows_of(metric.equals).astype(float)
     return rows.numbers(column)

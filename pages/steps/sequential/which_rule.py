@@ -54,7 +54,7 @@ def scene(settings: Settings) -> Scene:
         colour = PLAIN if rule == ONE_LOOK else rules.colour(rule)
         # False alarms and overstatement fill their panels at 40% and 200%.
         lengths = BAR * np.minimum(np.divide(values, [0.4, 1, 1, 2]), 1)
-        texts = [_percent(value) for value in values]
+        texts = [_percent(value).replace("under ", "<").replace("over ", ">") for value in values]
         rows = (-place - 0.35, 0.05 - place)
         chart.label(0, 0.05 - place, rule, colour, dy=-10)
         chart.boxes((left, left + BAR), rows, FAINT, opacity=0.5)

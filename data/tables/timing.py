@@ -1,0 +1,94 @@
+"""Which columns say when a user joined, and when a row's event happened."""
+
+import re
+from collections.abc import Set
+
+import numpy as np
+import pandas as pd
+
+from .. import cells
+from ..dates import moments_in_time
+from ..errors import DataError
+from ..numerals import Floats
+from . import names
+from .names import is_called, mentions
+from .profile import Profile
+
+# A date that is blank more often than this is not every user's.
+MOSTLY_FILLED = 0.8
+LONGEST_TEST_WEEKS = 26
+# A spreadsheet counts days from 1900. These are the years 2017 to 2036.
+SERIAL_DAYS = 43_000, 50_000
+CLOCK = re.compile(r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?( ?[AaPp][Mm])?")
+
+
+def likely_dates(profile: Profile, taken: Set[str | None]) -> list[str]:
+    """The columns that could say when users joined, the likeliest first."""
+    found = [name for name in profile.names if name not in taken and _may_be_joining(profile, name)]
+
+    def rank(name: str) -> tuple[float, ...]:
+        return (
+            profile.distinct(name) == 1,
+            profile.filled(name) < MOSTLY_FILLED,
+            not mentions(name, names.EXPOSURE),
+            profile.kind(name) != "date",
+            _weeks_spanned(profile, name),  # A test is short beside its users' signing up.
+            not has_time_of_day(_some_times(profile, name)),
+        )
+
+    return sorted(found, key=rank) if len(found) > 1 else found
+
+
+def _may_be_joining(profile: Profile, name: str) -> bool:
+    if not (
+        profile.kind(name) == "date" or is_called(name, names.PERIOD) or _is_serial(profile, name)
+    ):
+        return False
+    if mentions(name, names.EXPOSURE):
+        return profile.distinct(name) > 0
+    if mentions(name, names.SIGNING_UP) and _weeks_spanned(profile, name) > LONGEST_TEST_WEEKS:
+        return False
+    return profile.filled(name) > MOSTLY_FILLED and not mentions(name, names.NOT_JOINING)
+
+
+def _is_serial(profile: Profile, name: str) -> bool:
+    if profile.kind(name) != "number" or profile.distinct(name) < 2:
+        return False
+    days = pd.to_numeric(profile.some(name).head(50), errors="coerce")
+    return bool(days.between(*SERIAL_DAYS).all() and np.ptp(days) < 7 * LONGEST_TEST_WEEKS)
+
+
+def _some_times(profile: Profile, name: str) -> Floats:
+    try:
+        times = moments_in_time(profile.some(name), {"dates": "day"})
+    except DataError:
+        return np.empty(0)
+    return times[~np.isnan(times)]
+
+
+def _weeks_spanned(profile: Profile, name: str) -> float:
+    times = _some_times(profile, name)
+    return float(np.ceil(np.ptp(times) / 7)) if len(times) else np.inf
+
+
+def has_time_of_day(times: Floats) -> bool:
+    return bool(np.nansum(times % 1))
+
+
+def clock_column(profile: Profile, among: list[str]) -> str | None:
+    """One that holds the time of day. A duration looks alike, but seldom passes twelve hours."""
+    for name in among:
+        if profile.kind(name) == "text" and profile.distinct(name) > 1:
+            some = cells.text(profile.some(name))
+            if all(map(CLOCK.fullmatch, some)) and np.nanmax(time_of_day(some)) >= 0.5:
+                return name
+    return None
+
+
+def time_of_day(column: pd.Series) -> Floats:
+    """As a share of the day. A cell that holds none is midnight."""
+    codes, typed = pd.factorize(cells.text(column))
+    parts = typed.str.lower().str.extract(r"(\d+):(\d+):?([\d.]+)? ?([ap])?")
+    hours, minutes, seconds = parts[[0, 1, 2]].astype(float).fillna(0).to_numpy().T
+    hours = np.where(parts[3].isna(), hours, hours % 12 + 12 * (parts[3] == "p"))
+    return ((hours + minutes / 60 + seconds / 3600) / 24)[codes]
