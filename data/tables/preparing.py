@@ -92,6 +92,8 @@ def prepare(table: pd.DataFrame | Profile, roles: Roles, answers: Answers = None
     notes = (*profile.table.attrs.get("notes", ()), *rows.notes)
     arrays = {"arms": rows.arms.names, **arrays}
     times, joined = rows.times() if rows.span is None else rows.span, rows.roles.joined
+    if times is not None and rows.joined_at is not None:  # Without events from before the test.
+        times = times[times >= np.fmin.reduce(rows.joined_at)]
     is_dated = (
         times is not None and profile.kind(str(joined)) == "date" and np.isfinite(times).any()
     )

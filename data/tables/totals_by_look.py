@@ -10,13 +10,14 @@ import pandas as pd
 from .. import cells
 from ..dates import first_and_last, holds_dates, moments_in_time, with_first_day
 from ..errors import DataError
-from ..numerals import Floats, numbers
+from ..numerals import Floats, holds_numbers, numbers
 from ..questions import Answers, Interview
 from .names import USERS, named, words
 from .profile import Profile
 from .summary_rows import sum_rows
 from .timing import likely_dates
 
+STEPS = {"day": 1, "day number": 1, "week": 7, "week number": 7}
 SIDES = (r"c|a|control|ctrl", r"t|b|treatment|test|variant")
 
 
@@ -44,7 +45,8 @@ class LookColumns:
 class Looks:
     """Each array has a row for each arm, and a column a look.
 
-    `times` puts the looks in order, and counts days if they are `dated`.
+    `times` puts the looks in order, and counts days if they are `dated`. `days_in_a_step` is 1 or 7
+    if they are the numbers of the test's days or weeks.
     """
 
     users: Floats
@@ -53,27 +55,27 @@ class Looks:
     notes: tuple[str, ...]
     times: Floats
     dated: bool
+    days_in_a_step: int = 0
 
     @property
     def likely_last_day(self) -> float | None:
-        return float(self._since_start[-1]) if self.dated and len(self.times) > 1 else None
+        is_known = (self.dated and len(self.times) > 1) or self._counts_from_the_start
+        return float(self._since_start[-1]) if is_known else None
 
     @property
     def dates(self) -> tuple[date, date] | None:
         """The first and the last day that the totals seem to cover."""
-        return first_and_last(with_first_day(self.times)) if self.likely_last_day else None
+        return (
+            first_and_last(with_first_day(self.times))
+            if self.dated and self.likely_last_day
+            else None
+        )
 
     def at(self, looks: list[int]) -> "Looks":
         """Only these looks."""
         spread = None if self.variances is None else self.variances[:, looks]
-        return Looks(
-            self.users[:, looks],
-            self.values[:, looks],
-            spread,
-            self.notes,
-            self.times[looks],
-            self.dated,
-        )
+        users, values = self.users[:, looks], self.values[:, looks]
+        return replace(self, users=users, values=values, variances=spread, times=self.times[looks])
 
     def days(self, last_day: float) -> list[float]:
         """The day of the test at each look, given that of the last."""
@@ -85,7 +87,16 @@ class Looks:
 
     @property
     def _since_start(self) -> Floats:
+        if self._counts_from_the_start:
+            return (self.times + (self.times[0] == 0)) * self.days_in_a_step
         return self.times - with_first_day(self.times)[0] + 1
+
+    @property
+    def _counts_from_the_start(self) -> bool:
+        """Weeks 10, 11 and 12 would be the year's, and not the test's."""
+        return bool(
+            self.days_in_a_step and self.times[0] >= 0 and with_first_day(self.times)[0] <= 1
+        )
 
 
 def suggest_pairs(
@@ -179,7 +190,10 @@ def read_looks(table: pd.DataFrame, columns: LookColumns, answers: Answers = Non
             "The daily counts were added up, which needs each user counted on one day only."
         )
     dated = bool(columns.time) and holds_dates(table[columns.time])
-    return Looks(users, values, None if counts else variances, tuple(notes), times[whole], dated)
+    is_numbered = columns.time and not dated and holds_numbers(table[columns.time])
+    step = STEPS.get(words(columns.time or ""), 0) if is_numbered else 0
+    spread = None if counts else variances
+    return Looks(users, values, spread, tuple(notes), times[whole], dated, step)
 
 
 def _side_by_side(

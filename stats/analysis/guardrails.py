@@ -29,13 +29,13 @@ def judge(
     safety_line = look.line if look else -float(ndtri(for_safety / 2))
     harm_line = _harm_line(finding, look, options, for_harm)
     # The z has the p-value of whichever test is valid, so rare events can show harm too.
-    is_harmed = -ndtri(finding.pvalue / 2) >= harm_line and not _is_good(
-        finding, finding.difference
-    )
+    is_beyond = bool(-ndtri(finding.pvalue / 2) >= harm_line)
+    is_harmed = is_beyond and not _is_good(finding, finding.difference)
     safety, harm = (at_line(finding, metric, options, line) for line in (safety_line, harm_line))
-    was_safe = isinstance(options.looks, Planned) and (
-        (finding.metric, finding.arm) in options.looks.shown_safe
-    )
+    was_safe = False
+    if isinstance(options.looks, Planned):
+        was_safe = (finding.metric, finding.arm) in options.looks.shown_safe
+        is_harmed |= (finding.metric, finding.arm) in options.looks.shown_harmed
     best, _ = _harm_between(finding, harm[1])
     _, worst = _harm_between(finding, safety[1])
     margin = math.nan if finding.margin is None else finding.margin

@@ -69,15 +69,14 @@ def analyse_summaries(
             findings.append(replace(finding, role=role, margin=options.guardrails.get(name)))
             found += finding_checks(findings[-1], metric, options.alpha)
     found += _remaining_checks(found, metrics)
-    found += [_missing(name) for name in options.guardrails if name not in metrics]
+    if missing := [f"“{name}”" for name in options.guardrails if name not in metrics]:
+        found.append(
+            Check("Guardrails", "caution", f"There are no figures for {', '.join(missing)}.")
+        )
     findings = with_outcomes(findings, metrics, found, everyone, options)
     by_arm = {arm: [each for each in findings if each.arm == arm] for arm in treatments}
     decisions = {arm: decide(own, options) for arm, own in by_arm.items()}
     return Analysis(tuple(found), tuple(findings), options, decisions)
-
-
-def _missing(guardrail: str) -> Check:
-    return Check("Guardrails", "caution", f"There are no figures for the guardrail “{guardrail}”.")
 
 
 def _sample_ratio(users: Mapping[str, float], options: Options) -> Check:

@@ -45,6 +45,7 @@ class Planned:
         earlier_z: By treatment, the primary metric's z at each earlier look, or NaN. One that
             crossed its line stays crossed.
         shown_safe: The guardrails that an earlier look showed safe, as (metric, treatment).
+        shown_harmed: The same for harm. It stands, unless the guardrail is now shown safe.
 
     Example:
         >>> from abplayground import stats
@@ -62,6 +63,7 @@ class Planned:
     futility: float | None = None
     earlier_z: Mapping[str, Sequence[float]] = field(default_factory=dict)
     shown_safe: Collection[tuple[str, str]] = ()
+    shown_harmed: Collection[tuple[str, str]] = ()
 
     def __post_init__(self) -> None:
         if self.futility is not None and self.drift is None:

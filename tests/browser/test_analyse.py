@@ -156,7 +156,6 @@ def test_running_totals_stop_at_the_line(page, url, tmp_path, monkeypatch):
     click(page, PLANNED)
     enter(page, "Planned users, in all arms", 4000)
     enter(page, "Planned days", 4)
-    enter(page, "Day of the latest row", 3)
     assert "Ship B. B is better than A on conversions" in text(page) and "from look 2" in text(page)
     assert run_downloaded_python(page, monkeypatch, tmp_path).interim.line == approx(
         2.963, abs=1e-3

@@ -1,12 +1,14 @@
 """From Plan's link to a decision."""
 
+from urllib.parse import parse_qsl, urlsplit
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from data.tables.row_meaning import MEANINGS
 from pages.tools.analyse.ending import ONLY_LOOK
-from tests.browser.driver import click, enter, pick, text, upload, visit
+from tests.browser.driver import click, enter, pick, query, text, upload, visit
 
 
 def follow(page, url, query=""):
@@ -21,6 +23,8 @@ def type_in(page, users, conversions):
         (users, users, *conversions),
         strict=True,
     ):
+        if not page.get_by_label(label, exact=True).first.is_visible():
+            click(page, "The set-up")
         enter(page, label, value)
 
 
@@ -55,6 +59,14 @@ def test_a_guardrail_stops_the_test_for_harm_at_the_first_look(page, url):
     enter(page, "A: events of `errors`", 100)
     enter(page, "B: events of `errors`", 160)
     assert decision(page).startswith("Do not ship B. It makes a guardrail worse: errors")
+    click(page, "The set-up")
+    click(page, "Put these numbers in the link")
+    visit(page, page.url)
+    click(page, "The set-up")
+    enter(page, "A: events of `errors`", 210)
+    enter(page, "B: events of `errors`", 260)
+    type_in(page, 10_250, (6760, 7000))
+    assert "Harm was shown at an earlier look" in decision(page)
 
 
 def export(path, days, arms=("control", "new")):
@@ -141,6 +153,28 @@ def test_the_look_follows_the_plans_calendar_whatever_the_exports_shape(page, ur
     assert not page.locator(".said.decision").count()
     click(page, "The test started late")
     assert "Look 2 of 4 (Sun 2026-03-22)" in text(page)
+    weekly = totals[totals.date.isin(["2026-03-08", "2026-03-15", "2026-03-22"])]
+    for names in (["2026-03-02", "2026-03-09", "2026-03-16"], [1, 2, 3]):
+        doubled = weekly.assign(date=np.repeat(names, 2), users=2 * weekly.users)
+        read(doubled.rename(columns={"date": "week"}), "Running totals")
+        assert "The latest row is: Look 3 of 4" in text(page)
+
+
+def test_a_saved_look_is_corrected_on_request_and_the_last_one_ends_the_test(page, url):
+    follow(page, url, "guardrails=")
+    type_in(page, 20_500, (13_500, 15_300))
+    click(page, "The set-up")
+    click(page, "Put these numbers in the link")
+    visit(page, typo := page.url)
+    click(page, "The set-up")
+    enter(page, "B: conversions", 13_530)
+    assert query(page)["plan_seen"] == dict(parse_qsl(urlsplit(typo).query))["plan_seen"]
+    click(page, "Save these as look 4")
+    assert "z=0.31" in query(page)["plan_seen"] and decision(page).startswith("Inconclusive")
+    visit(page, page.url)
+    type_in(page, 25_000, (16_000, 17_000))
+    assert "It was the last, and its verdict stands" in text(page)
+    assert not page.locator(".said.decision").count()
 
 
 def test_every_treatment_is_compared_by_default(page, url, tmp_path):

@@ -1,5 +1,6 @@
 import csv
 import io
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -7,8 +8,9 @@ import pytest
 
 import data
 import stats
-from pages.tools.analyse import ending, report, spreadsheet, verdicts, visitor
+from pages.tools.analyse import ending, report, schedule, spreadsheet, verdicts, visitor
 from pages.tools.analyse.visitor import Visitor
+from pages.tools.plan.saved import SavedPlan
 from tests.pages.harness import open_page, sentences
 
 EXAMPLE = {"users_a": 1000, "users_b": 1000, "conversions_a": 100, "conversions_b": 130}
@@ -199,3 +201,12 @@ def test_a_table_outlasts_a_minute_without_its_connection(monkeypatch):
     assert me.table is not None
     visitor.forget_those_who_left(me.last_seen + 75)
     assert me.table is None
+
+
+@pytest.mark.parametrize(
+    ("users", "today", "passed"),
+    [(19_400, 14, 0.5), (19_400, 40, 0.5), (38_000, 29, 1), (38_000, -3, 0.95), (30_000, 7, 0.25)],
+)
+def test_undated_numbers_are_placed_by_the_calendar_and_their_users(users, today, passed):
+    plan = SavedPlan(users=40_000, looks=4, start=date(2026, 3, 2), days=28)
+    assert schedule.progress(plan, users, None, plan.start + timedelta(today)) == passed

@@ -1,21 +1,18 @@
 """Ask whether this is the test's planned end, before any answer is shown."""
 
-import math
 import re
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import dataclass
 
 import streamlit as st
 
 import data
 import stats
-from pages.parts import formats, show
+from pages.parts import show
 from pages.parts.plan_names import PLANS
 from pages.parts.settings import Number
 from pages.parts.terms import define
-from pages.tools.plan.saved import SavedPlan
 
-from . import fields, history, planned, schedule
+from . import fields
 
 ONLY_LOOK = "Yes, and this is the only look"
 AFTER_LOOKS = "Yes, after earlier looks"
@@ -54,24 +51,8 @@ def answer_with(answer: str | None) -> None:
     fields.put("ending", answer)
 
 
-def ask(
-    subject: str,
-    users: float = 0,
-    dates: tuple[date, date] | None = None,
-    totals: data.Looks | None = None,
-    scope: str = "",
-) -> Ending | None:
+def ask(totals: data.Looks | None) -> Ending | None:
     """None until there is an answer. Running `totals` already hold their earlier looks."""
-    if (plan := planned.current()) is None:
-        return _with_no_link(totals)
-    if (plan := _with_real_start(plan, totals.dates if totals else dates)) is None:
-        return None
-    if totals:
-        return _totals_by_plan(plan, totals)
-    return _by_plan(plan, subject, users, dates, scope)
-
-
-def _with_no_link(totals: data.Looks | None) -> Ending | None:
     answers = [ONLY_LOOK, AFTER_LOOKS, PLANNED, UNPLANNED]
     answer = fields.choice(
         "Is this the planned end of the test?",
@@ -102,69 +83,6 @@ def _with_no_link(totals: data.Looks | None) -> Ending | None:
             show.say("Give the smallest effect that is worth finding.", "caution")
         return None if mde is None else Ending(stats.Unplanned(mde), "The test has no planned end.")
     return _planned(ended=answer == AFTER_LOOKS, totals=totals)
-
-
-def _with_real_start(plan: SavedPlan, dates: tuple[date, date] | None) -> SavedPlan | None:
-    """Data that start after the plan's first day could be of a late test, or only a part of it."""
-    if not dates or not schedule.starts_late(plan, *dates):
-        return plan
-    late, running = (
-        "The test started late",
-        "They are running totals, which include the earlier days",
-    )
-    answer = fields.choice(
-        f"The plan starts on {plan.start}, but these data start on {dates[0]}. Why?",
-        f"late start:{dates[0]}",
-        {each: each for each in (late, running, "The earlier users are missing")},
-        None,
-    )
-    if answer in (late, running):
-        return replace(plan, start=dates[0]) if answer == late else plan
-    show.say("Each look needs all the users since the test's first day.", "caution")
-    return None
-
-
-def _by_plan(
-    plan: SavedPlan, subject: str, users: float, dates: tuple[date, date] | None, scope: str
-) -> Ending:
-    made = history.current().looks_of(subject)
-    in_the_link = [each for each in made if each in history.current().arrived]
-    passed = schedule.progress(plan, users, dates, date.today())
-    likely = schedule.likely_stage(
-        plan, passed, users, in_the_link, keeps_looks=fields.link().was_shared
-    )
-    stages = {stage.name(plan): stage for stage in schedule.stages(plan)}
-    # It is about these data alone, so it is never saved for the next.
-    chosen = st.selectbox(
-        "Which look is this?",
-        list(stages),
-        list(stages.values()).index(likely),
-        help="Each look counts once. If you have read this one already, choose the line after it.",
-        **fields.kept(f"stage{scope}:{likely}"),
-    )
-    stage = stages[chosen]
-    looks = schedule.as_planned(plan, stage, users, passed if stage == likely else None, made)
-    return Ending(looks, f"{chosen}.", _time_left(plan, looks), users, (subject, stage.look))
-
-
-def _totals_by_plan(plan: SavedPlan, totals: data.Looks) -> Ending:
-    passed = [schedule.progress(plan, users, None, date.min) for users in totals.users.sum(axis=0)]
-    if totals.dates and plan.days:
-        # Rows from before the plan's first day show that the test began earlier.
-        last_day = max(
-            schedule.days_so_far(plan, *totals.dates), totals.times[-1] - totals.times[0] + 1
-        )
-        passed = [day / plan.days for day in totals.days(last_day)]
-    rows, stage = schedule.rows_at_looks(plan, passed)
-    looks = schedule.as_planned(plan, stage, 1, None)
-    looks = replace(looks, earlier=(), elapsed=tuple(float(passed[row]) for row in rows))
-    words = f"The latest row is: {stage.name(plan)}."
-    return Ending(looks, words, _time_left(plan, looks), totals.users[:, -1].sum(), rows=rows)
-
-
-def _time_left(plan: SavedPlan, looks: stats.Planned) -> str:
-    weeks = math.ceil(round((1 - looks.elapsed[-1]) * plan.days / 7, 1))
-    return f"The plan has {formats.plural(weeks, 'week')} left, at most." if weeks > 0 else ""
 
 
 def _planned(*, ended: bool, totals: data.Looks | None) -> Ending | None:
@@ -215,7 +133,7 @@ def _elapsed(earlier: int, ended: bool, totals: data.Looks | None) -> tuple[floa
     today: float | None = planned
     if not ended:
         label = "Day of the latest row" if totals else "Day of this look"
-        hint = f"{likely:g}, by the dates" if likely else None
+        hint = f"{likely:g}, by the file" if likely else None
         with this_look:
             typed = fields.number(label, "day", 1, 10_000, placeholder=hint)
         today = typed or likely

@@ -23,6 +23,7 @@ from . import (
     settings,
     upload,
     visitor,
+    which_look,
 )
 from .frame import Frame
 
@@ -49,13 +50,13 @@ def draw(frame: Frame) -> None:
         )
         return
     with frame.set_up():
-        chosen = _set_up(read, sample)
+        chosen = _set_up(frame, read, sample)
     if fields.saved_choices_fit(visitor.current().scope) and chosen:
         _answer(frame, read, sample, *chosen)
 
 
 def _set_up(
-    read: reading.Reading, sample: stats.Sample
+    frame: Frame, read: reading.Reading, sample: stats.Sample
 ) -> tuple[stats.Options, bool, ending.Ending] | None:
     """The options, whether to fit a model, and which look this is."""
     me = visitor.current()
@@ -72,7 +73,7 @@ def _set_up(
     me.choices = reading.choices(read, options)
     users = len(sample.arm) if sample.users is None else float(sample.users.sum())
     subject = history.subject_of(primary, options.control, read.roles.keep)
-    end = ending.ask(subject, users, read.prepared.dates, scope=scope)
+    end = which_look.of_one_look(frame, subject, users, read.prepared.dates, scope=scope)
     return (replace(options, looks=end.looks_for(options)), model, end) if end else None
 
 

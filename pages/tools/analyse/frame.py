@@ -1,4 +1,4 @@
-"""The page's order: the decision first, and the set-up folded once there is one."""
+"""The page's order: the decision and its look first, and the set-up folded once there is one."""
 
 import streamlit as st
 
@@ -10,6 +10,7 @@ KEY = "analyse has an answer"
 class Frame:
     def __init__(self, route: str) -> None:
         self.decision = st.container(key="decision")
+        self.look = st.container()
         self.is_answered = self.has_empty_fields = False
         self._route, self._is_folded = route, st.session_state.get(KEY) == route
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import streamlit as st
 
 import stats
+from pages.parts import show
 from pages.tools.plan.saved import SavedPlan, Seen
 
 from . import fields
@@ -67,22 +68,36 @@ def offer_to_forget() -> None:
 
 
 def record(subject: str, look: int, users: float, analysis: stats.Analysis) -> None:
-    """Keep this look, if asked to. It replaces any record of the same look, or of the same users."""
+    """Keep this look, if asked to. It replaces this visit's record of that look, or of these users."""
     if not fields.is_sharing():
         return
-    current().latest_of = subject
-    planned, made = analysis.options.looks, current().made.setdefault(subject, {})
-    for other in [other for other in made if other == look or made[other][0].users == users]:
+    history, rows = current(), _rows(look, users, analysis)
+    history.latest_of, made = subject, history.made.setdefault(subject, {})
+    for other in [other for other in made if made[other][0].users == users]:
         del made[other]
-    if not isinstance(planned, stats.Planned) or planned.between_looks or analysis.failed:
+    if not rows:
         return
-    now = Seen(look, int(users), round(planned.elapsed[-1], 6))
-    rows = [
-        replace(now, arm=each.arm, z=round(each.interim.z, 6))
-        if each.role == "primary"
-        else replace(now, arm=each.arm, safe=each.metric)
-        for each in analysis.findings
-        if each.interim and (each.role == "primary" or each.outcome == "safe")
-    ]
-    if rows:
-        made[look] = rows
+    made[look] = rows
+    saved = [each for each in history.looks_of(subject) if each.look == look]
+    if [replace(each, elapsed=0) for each in saved] != [replace(each, elapsed=0) for each in rows]:
+        # These could be a correction, or next week's numbers that are only half typed.
+        def use_these() -> None:
+            history.arrived = tuple(each for each in history.arrived if each.look != look)
+
+        show.say(f"The link holds other figures for look {look}, and will keep them.", "caution")
+        st.button(f"Save these as look {look}", on_click=use_these)
+
+
+def _rows(look: int, users: float, analysis: stats.Analysis) -> list[Seen]:
+    planned = analysis.options.looks
+    if not isinstance(planned, stats.Planned) or planned.between_looks or analysis.failed:
+        return []
+    now, rows = Seen(look, int(users), round(planned.elapsed[-1], 6)), []
+    for each in analysis.findings:
+        if each.role == "primary" and each.interim:
+            rows.append(replace(now, arm=each.arm, z=round(each.interim.z, 6)))
+        elif each.outcome == "safe":
+            rows.append(replace(now, arm=each.arm, safe=each.metric))
+        elif each.outcome == "harmed":
+            rows.append(replace(now, arm=each.arm, harmed=each.metric))
+    return rows

@@ -65,7 +65,10 @@ def _reason(analysis: Analysis, primary: Finding, guardrails: Sequence[Finding])
         return primary.problem + (" Find the cause first." if analysis.failed else "")
     if harmed := [each for each in guardrails if each.outcome == "harmed"]:
         harms = " and ".join(f"{metric_name(each)}, which {_moved(each)}" for each in harmed)
-        return f"It makes a guardrail worse: {harms}." + _stop_now(look)
+        looks = analysis.options.looks
+        earlier = isinstance(looks, stats.Planned) and looks.shown_harmed
+        since = " Harm was shown at an earlier look, and that stands." if earlier else ""
+        return f"It makes a guardrail worse: {harms}.{since}" + _stop_now(look)
     if primary.outcome in ("better", "worse"):
         found = f"{primary.arm} is {primary.outcome} than {primary.control} on {name}"
         if look and look.decided < len(look.path) - 1:

@@ -11,7 +11,9 @@ import stats
 from pages.tools.plan.saved import SavedPlan, Seen
 
 # In gaps between looks: how far short of a look, and how far past it, data still count as that look.
-SHORT, PAST = 0.05, 0.3
+SHORT, SHORT_OF_A_PAST_LOOK, PAST = 0.05, 0.15, 0.3
+# Data with this share of the users that were planned by today are taken to be today's.
+UP_TO_DATE = 0.8
 
 
 class Stage(NamedTuple):
@@ -21,6 +23,8 @@ class Stage(NamedTuple):
     between: bool = False
 
     def name(self, plan: SavedPlan) -> str:
+        if self.between and self.look == plan.looks:
+            return "After the last look"
         if self.between:
             return f"Before look {self.look + 1} of {plan.looks}"
         day = plan.date_of(self.look)
@@ -28,29 +32,24 @@ class Stage(NamedTuple):
 
 
 def stages(plan: SavedPlan) -> list[Stage]:
-    return [stage for look in range(plan.looks) for stage in (Stage(look, True), Stage(look + 1))]
-
-
-def starts_late(plan: SavedPlan, first: date, last: date) -> bool:
-    """A day's grace allows for time zones."""
-    return bool(plan.start and plan.days and (first - plan.start).days > 1 and first < last)
-
-
-def days_so_far(plan: SavedPlan, first: date, last: date) -> int:
-    """By the plan's calendar, unless the data are all from before it."""
-    return (last - (plan.start if plan.start and plan.start <= last else first)).days + 1
+    looks = range(plan.looks + 1)
+    return [Stage(look, between) for look in looks for between in (False, True)][1:]
 
 
 def progress(plan: SavedPlan, users: float, dates: tuple[date, date] | None, today: date) -> float:
-    """The share of the plan that has passed: by the data's own dates, or else by their users."""
+    """The share of the plan that has passed: by the data's dates, today's date, or their users."""
     # One date for everyone says nothing, and dates far beyond the plan are not those of joining.
-    if dates and dates[0] < dates[1] and (days := days_so_far(plan, *dates)) <= 3 * plan.days:
-        return days / plan.days
-    by_users = users / plan.users
-    nearest = math.floor(by_users * plan.looks + SHORT) / plan.looks
-    has_started = plan.start and plan.days and plan.start < today
-    by_calendar = (today - plan.start).days / plan.days if plan.start and has_started else math.inf
-    return min(max(by_users, nearest), by_calendar, 1)
+    if dates and dates[0] < dates[1]:
+        days = (dates[1] - (plan.start or dates[0])).days + 1
+        if 0 < days <= 3 * plan.days:
+            return days / plan.days
+    by_users, short = users / plan.users, SHORT
+    if plan.start and plan.days and plan.start < today:
+        by_calendar = min((today - plan.start).days / plan.days, 1)
+        if by_users >= UP_TO_DATE * by_calendar:
+            return by_calendar
+        short = SHORT_OF_A_PAST_LOOK
+    return min(max(by_users, math.floor(by_users * plan.looks + short) / plan.looks), 1)
 
 
 def likely_stage(
@@ -62,12 +61,10 @@ def likely_stage(
     """
     place = passed * plan.looks + 1e-6
     look = min(int(place), plan.looks)
-    if look in (0, plan.looks):
-        return Stage(look, between=look == 0)
-    made_with = [each.users for each in made if each.look == look]
-    if made_with:
+    if made_with := [each.users for each in made if each.look == look]:
         return Stage(look, between=users > made_with[0])
-    return Stage(look, between=not keeps_looks and place - look > PAST)
+    is_well_past = not keeps_looks and place - look > PAST and look < plan.looks
+    return Stage(look, between=look == 0 or is_well_past)
 
 
 def as_planned(
@@ -81,7 +78,7 @@ def as_planned(
     elapsed = [known[look].elapsed if look in known else look / plan.looks for look in earlier]
     points = sorted({(0.0, 0.0), (passed, users), *((each.elapsed, each.users) for each in made)})
     times, sizes = np.transpose(points)
-    z = {(each.arm, each.look): each.z for each in made if not each.safe}
+    z = {(each.arm, each.look): each.z for each in made if not (each.safe or each.harmed)}
     return stats.Planned(
         plan.users,
         tuple(np.interp(elapsed, times, sizes).round(2).tolist()),
@@ -94,6 +91,7 @@ def as_planned(
         plan.futility if plan.drift else None,
         {arm: tuple(z.get((arm, look), math.nan) for look in earlier) for arm, _ in z},
         tuple((each.safe, each.arm) for each in made if each.safe),
+        tuple((each.harmed, each.arm) for each in made if each.harmed),
     )
 
 

@@ -23,6 +23,7 @@ from . import (
     settings,
     upload,
     visitor,
+    which_look,
 )
 from .frame import Frame
 
@@ -38,12 +39,13 @@ def draw(frame: Frame) -> None:
         )
         return
     with frame.set_up():
-        chosen = _set_up(table)
+        chosen = _set_up(frame, table)
     if fields.saved_choices_fit(visitor.current().scope) and chosen:
         _answer(frame, *chosen)
 
 
 def _set_up(
+    frame: Frame,
     table: pd.DataFrame,
 ) -> tuple[data.Looks, str, stats.Options, ending.Ending, str] | None:
     """The looks, the metric's name, the options, the ending, and the Python that reads the looks."""
@@ -61,7 +63,7 @@ def _set_up(
     name = (plan and plan.metric) or _shared_words(*chosen.values) or METRIC
     options = stats.Options(control, (treatment,))
     options = settings.for_one_metric(options, (control, treatment), name, f":{me.scope}:totals")
-    if (end := ending.ask(name, totals=looks)) is None:
+    if (end := which_look.of_totals(frame, looks)) is None:
         return None
     code = f"looks = data.read_looks(table, {python_code.literal(chosen)}, answers={answers!r})"
     if end.rows:
@@ -91,7 +93,7 @@ def _answer(
     which = "The first row on or after each planned look" if end.rows else "Each row"
     account = [
         f"{which} is taken as the running totals at one look. This verdict is from look "
-        f"{decided + 1} of {looks.users.shape[1]}, with {users} users.",
+        f"{decided + 1}, with {users} users.",
         *looks.notes,
         *series.notes,
     ]

@@ -9,7 +9,7 @@ import stats
 from pages.parts import show
 from pages.tools.plan.saved import MOST_GUARDRAILS, Guard
 
-from . import answer, ending, fields, guards, history, planned, settings
+from . import answer, ending, fields, guards, history, planned, settings, which_look
 from .frame import Frame
 
 ARMS = {"A": "A, the control", "B": "B, the treatment"}
@@ -66,8 +66,8 @@ def _set_up(
         show.say(str(error), "failed")
         return None
     guarded = guards.with_guards(options, list(measured), unmeasured)
-    end = guarded and ending.ask(
-        history.subject_of(name, "A"), sum(values["users"] for values in typed.values())
+    end = guarded and which_look.of_one_look(
+        frame, history.subject_of(name, "A"), sum(values["users"] for values in typed.values())
     )
     if not (guarded and end):
         return None

@@ -13,7 +13,7 @@ from data.warehouse.pasted import how_to_print
 from data.warehouse.query import Dialect
 from pages.parts import browser, show
 
-from . import answer, ending, fields, history, settings, visitor
+from . import answer, fields, history, settings, visitor, which_look
 from .frame import Frame
 
 IF_IT_MATTERS = "Ask me if it matters"
@@ -69,7 +69,9 @@ def _set_up(frame: Frame) -> Callable[[], None] | None:
         options, list(arms), name, ":warehouse", covariates=bool(result.covariates)
     )
     subject = history.subject_of(name, options.control, query.keep)
-    if end := ending.ask(subject, sum(result.users.values()), scope=":warehouse"):
+    if end := which_look.of_one_look(
+        frame, subject, sum(result.users.values()), scope=":warehouse"
+    ):
         return partial(
             answer.from_summaries,
             frame,

@@ -36,7 +36,7 @@ class Guard:
 
 @dataclass(frozen=True)
 class Seen:
-    """One arm at a look that was made: the primary metric's z, or a guardrail that was shown `safe`."""
+    """One arm at a look that was made: the primary metric's z, or a guardrail `safe` or `harmed`."""
 
     look: int = setting(0, Number("", "look", 1, 100))
     users: int = setting(0, Number("", "users", 1, 10**15))
@@ -44,6 +44,7 @@ class Seen:
     arm: str = setting("", Text("", "arm"))
     z: float = setting(0.0, Number("", "z", -1e9, 1e9))
     safe: str = setting("", Text("", "safe"))
+    harmed: str = setting("", Text("", "harmed"))
 
 
 @dataclass(frozen=True)
