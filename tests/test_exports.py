@@ -13,6 +13,7 @@ from tests.data.test_reading import workbook
 
 BUY = Metric("olay", "buy")
 FOREIGN_STYLES = ["%Y年%m月%d日", "%d. März %Y", "%d de marzo de %Y", "Mo, %d.%m.%Y", "%d%b%Y"]
+FOREIGN_STYLES += ["%Y. %m. %d.", "%d мар. %Y г."]
 FOREIGN_STYLES += ["%Y%m%d14", "%s000000000", "460%d", "%a %b %d %Y 09:30:00 GMT+0100 (Paris)"]
 
 
@@ -76,6 +77,8 @@ def test_a_frequency_table_is_known_beside_shares_with_labels_and_with_amounts()
     assert asked(counted.assign(pay=counted.adet / 4)) == "rows"
     labelled = counted.assign(sonuc=counted.sonuc.map({0: "yok", 1: "var"}))
     assert means(labelled, Metric("sonuc", "var"), {"rows": "counted"}) == (0.10, 0.14)
+    fine = users(1000).assign(yer=[f"p {n % 401}" for n in range(2000)])
+    assert asked(fine.groupby(["yer", "kol", "sonuc"]).size().reset_index(name="adet")) == "rows"
     amounts = users(1000).assign(sonuc=lambda rows: rows.sonuc * (rows.index + 0.5))
     assert asked(amounts.groupby(["kol", "sonuc"]).size().reset_index(name="adet")) == "rows"
 
@@ -148,6 +151,7 @@ def test_an_event_sent_twice_counts_once_and_two_real_ones_twice():
         each.assign(alindi=each.an + pd.Timedelta(len(each), "s")) for each in (log, bought)
     ]
     assert means(pd.concat(received), BUY, count) == (0.10, 0.14)
+    assert means(pd.concat([log, bought], ignore_index=True).to_csv(), BUY, count) == (0.10, 0.14)
     again = bought.assign(an=bought.an + pd.Timedelta("1min"))
     assert means(pd.concat([log, again]), BUY, count) == (0.20, 0.28)
     by_day = pd.concat([log, again]).assign(an=lambda rows: rows.an.dt.date)
@@ -259,7 +263,7 @@ def test_arms_that_take_turns_are_compared_by_their_blocks(start, blocks):
     when = pd.date_range(f"2026-03-02 {start}", periods=720, freq="12min")
     y = rng.normal(size=24)[block] + rng.normal(size=720)
     table = pd.DataFrame({"an": when, "kol": np.array(["control", "yeni"])[arm[block]], "sonuc": y})
-    assert asked(table) == "blocks"
+    assert asked(table) == asked(table.assign(an=when.date, hour=when.hour)) == "blocks"
     _, analysis = read(table, answers={"blocks": "blocks"})
     assert sum(analysis.findings[0].users) == blocks + (start != "00:00")
     assert ("Carry-over", "caution") in [(check.name, check.status) for check in analysis.checks]

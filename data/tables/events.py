@@ -39,16 +39,17 @@ def repeated_rows(rows: Rows, ids: Codes) -> NDArray[np.bool_]:
     copies = np.zeros(len(ids), bool)
     is_timed = times is not None and has_time_of_day(times[profile.sampled])
     # An event that is sent again keeps its own time, but is received at another.
+    own = [name for name in profile.names if not names.is_called(name, names.ROW_NUMBER)]
     columns = [
         name
-        for name in profile.names
+        for name in own
         if name != cells.SOURCE and not (is_timed and name != when and profile.kind(name) == "date")
     ]
     columns.sort(key=profile.distinct, reverse=True)
     has_event_id = any(
         profile.holds_ids(name) and profile.distinct(name) > 1.2 * profile.distinct(unit)
         for name in rows.unused()
-        if (unit := rows.roles.unit)
+        if name in own and (unit := rows.roles.unit)
     )
     if times is None and not has_event_id:
         return copies

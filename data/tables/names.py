@@ -12,10 +12,11 @@ UNIT = (
 )
 NOT_A_UNIT = r"product|item|sku|page|url|path|campaign|ad|zip|postcode|version|experiment"
 EXPOSURE = r"join\w*|assign\w*|enrol\w*|expos\w*|bucketed|first seen|experiment|flag called"
-PERIOD = rf"(({EXPOSURE}|event) )?(date|day|week)"
-NOT_JOINING = (
-    r"last|letzt\w+|derni\w+|[uú]ltim\w+|end|updated|birth|purchased?|converted|clicked|churned"
-)
+PERIOD = rf"(({EXPOSURE}|event) )?(date|day|week|datum|fecha|tarih|дата|日期|日付|날짜)"
+HOUR = r"hour( of day)?|stunde|heure|hora"
+# What a program calls the row numbers that it adds.
+ROW_NUMBER = r"column 1|unnamed 0|index|row"
+NOT_JOINING = r"last|letzt\w+|derni\w+|[uú]ltim\w+|end|updated|birth|purchased?|converted|clicked|churn\w*|cancel\w*"
 SIGNING_UP = r"sign(ed)? ?up|regist\w+"
 METRIC = (
     r"convert(ed)?|conversions?|orders?|purchases?|revenue|spend|clicks?|retention|post|outcome"
@@ -26,7 +27,7 @@ USERS = (
     rf"{PEOPLE}|sessions|visits|impressions|views|exposures|exposed|sent|reach|traffic|count|n"
     r"|size|total"
 )
-EXPERIMENT = r"experiment\w*|exp[eé]rience|\w*(实验|実験|실험)\w*"
+EXPERIMENT = r"experiment\w*|exp[eé]rience|test ?name|du test|prueba|\w*(实验|実験|실험)\w*"
 STACKED = r"(ab )?(experiment|exp|test|metric|kpi|measure|flag|feature flag)( (id|key|name))?"
 
 

@@ -97,7 +97,11 @@ def _looks_counted(rows: Rows) -> bool:
         keys = [other for other in profile.names if other not in (name, *figures)]
         if _cells(profile, keys).max() + 1 == len(profile):
             without_metric = _cells(profile, [other for other in keys if other != metric])
-            if len(profile) > 1.3 * (without_metric.max() + 1):
+            # Users who are alike would often have the same outcome too. These rows never do.
+            alike = len(profile) - (without_metric.max() + 1)
+            if alike > 0.23 * len(profile) or (
+                alike >= MANY_USERS and profile.distinct(metric) <= 5
+            ):
                 return True
     return False
 

@@ -19,6 +19,7 @@ MOSTLY_FILLED = 0.8
 LONGEST_TEST_WEEKS = 26
 # A spreadsheet counts days from 1900. These are the years 2017 to 2036.
 SERIAL_DAYS = 43_000, 50_000
+HOURS = {f"{hour:0{digits}}" for hour in range(24) for digits in (1, 2)}
 CLOCK = re.compile(r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?( ?[AaPp][Mm])?")
 
 
@@ -78,6 +79,8 @@ def has_time_of_day(times: Floats) -> bool:
 def clock_column(profile: Profile, among: list[str]) -> str | None:
     """One that holds the time of day. A duration looks alike, but seldom passes twelve hours."""
     for name in among:
+        if is_called(name, names.HOUR) and set(profile.first_values(name)) <= HOURS:
+            return name
         if profile.kind(name) == "text" and profile.distinct(name) > 1:
             some = cells.text(profile.some(name))
             if all(map(CLOCK.fullmatch, some)) and np.nanmax(time_of_day(some)) >= 0.5:
@@ -88,7 +91,7 @@ def clock_column(profile: Profile, among: list[str]) -> str | None:
 def time_of_day(column: pd.Series) -> Floats:
     """As a share of the day. A cell that holds none is midnight."""
     codes, typed = pd.factorize(cells.text(column))
-    parts = typed.str.lower().str.extract(r"(\d+):(\d+):?([\d.]+)? ?([ap])?")
+    parts = typed.str.lower().str.extract(r"(\d+):?(\d+)?:?([\d.]+)? ?([ap])?")
     hours, minutes, seconds = parts[[0, 1, 2]].astype(float).fillna(0).to_numpy().T
     hours = np.where(parts[3].isna(), hours, hours % 12 + 12 * (parts[3] == "p"))
     return ((hours + minutes / 60 + seconds / 3600) / 24)[codes]

@@ -114,7 +114,8 @@ def split_over_time(users: ArrayLike) -> Check:
         "The arms' shares moved more than a coin usually moves them. Check for a change in the "
         "split.",
         "The split changed during the test, so the arms hold users from different times, and a gap "
-        "between them may be the calendar's. Analyse a period with one split.",
+        "between them may be the calendar's. Analyse a period with one split. Or, if these "
+        "dates are not those of joining, choose another column.",
     )
     return Check(SPLIT_OVER_TIME, status, message, pvalue)
 

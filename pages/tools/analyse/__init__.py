@@ -1,1 +1,5 @@
-"""The routes and stages of the Analyse page."""
+"""The Analyse page. Read `file_route.py` first: the other three routes are shorter forms of it.
+
+A route gathers the data, asks for the `settings` and `which_look` this is, and calls `stats`.
+`answer.py` then shows the result, in the words of `readout.py` and `verdicts.py`.
+"""
