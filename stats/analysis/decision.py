@@ -23,12 +23,14 @@ def with_outcomes(
 
     The primary metric's arms are one family of comparisons, and the metrics for information another.
     """
-    primary, treatments = findings[0], len({each.arm for each in findings})
+    primary = findings[0]
+    treatments = max(len({each.arm for each in findings}), options.planned_treatments)
     judged = {}
     for role in ("primary", "guardrail", "information"):
         family = [each for each in findings if each.role == role]
-        corrected = holm([each.pvalue if each.tested else 1.0 for each in family])
-        for finding, pvalue in zip(family, corrected.tolist(), strict=True):
+        pvalues = [each.pvalue if each.tested else 1.0 for each in family]
+        pvalues += [1.0] * (treatments - len(family) if role == "primary" else 0)
+        for finding, pvalue in zip(family, holm(pvalues).tolist(), strict=False):
             metric = metrics[finding.metric]
             own = replace(
                 options, looks=options.looks and _looks_for(finding, primary, options.looks)
@@ -36,7 +38,7 @@ def with_outcomes(
             if role == "guardrail":
                 finding = guardrails.judge(finding, metric, users, own, treatments)
             else:
-                finding = _test(replace(finding, family=len(family)), pvalue, metric, users, own)
+                finding = _test(replace(finding, family=len(pvalues)), pvalue, metric, users, own)
             judged[finding.metric, finding.arm] = finding
     failed = [check for check in checks if check.status == "failed"]
     in_order = [judged[each.metric, each.arm] for each in findings]

@@ -29,6 +29,7 @@ class Options:
         looks: None only if this is the test's one look, at its planned end.
         guardrails: Metrics that must not get worse, each with the harm that you can accept, as a
             share of the baseline, or None. One with a margin must be shown safe before shipping.
+        planned_treatments: How many the test began with. They share α, even if some were dropped.
 
     Example:
         >>> from abplayground import stats
@@ -46,6 +47,7 @@ class Options:
     alpha: float = 0.05
     looks: Planned | Unplanned | None = None
     guardrails: Mapping[str, float | None] = field(default_factory=dict)
+    planned_treatments: int = 1
 
     def __post_init__(self) -> None:
         fraction(self.alpha, "alpha")

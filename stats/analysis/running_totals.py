@@ -94,7 +94,7 @@ def follow_totals(
 
     estimates = Estimate.stack([_difference(each, names[1], options) for each in at_each_look])
     rule = options.looks
-    followed = rule.follow(estimates, so_far, options.alpha)
+    followed = rule.follow(estimates, so_far, options.alpha / options.planned_treatments)
 
     def as_it_stood(look: int) -> Analysis:
         looks = rule.up_to(look, so_far)

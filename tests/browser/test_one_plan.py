@@ -177,6 +177,19 @@ def test_a_saved_look_is_corrected_on_request_and_the_last_one_ends_the_test(pag
     assert not page.locator(".said.decision").count()
 
 
+def test_a_trial_on_an_old_file_is_no_look_at_the_planned_test(page, url, tmp_path):
+    follow(page, url, "start=2026-06-01&guardrails=&metric=clicks")
+    click(page, "Keep my choice of columns", exact=False)
+    upload(page, export(tmp_path / "old.csv", 7))
+    assert decision(page).startswith("Ship")
+    real = pd.read_csv(export(tmp_path / "real.csv", 14), parse_dates=["date"])
+    real = real.assign(clicks=real.bought, date=real.date + pd.Timedelta("91D"))
+    real.to_csv(tmp_path / "real.csv", index=False)
+    visit(page, page.url)
+    upload(page, tmp_path / "real.csv")
+    assert decision(page).startswith("Carry on") and "Look 2 of 4" in text(page)
+
+
 def test_every_treatment_is_compared_by_default(page, url, tmp_path):
     visit(page, f"{url}/analyse")
     upload(page, export(tmp_path / "t.csv", 7, ("control", "first", "second")))

@@ -205,7 +205,14 @@ def test_a_table_outlasts_a_minute_without_its_connection(monkeypatch):
 
 @pytest.mark.parametrize(
     ("users", "today", "passed"),
-    [(19_400, 14, 0.5), (19_400, 40, 0.5), (38_000, 29, 1), (38_000, -3, 0.95), (30_000, 7, 0.25)],
+    [
+        (19_400, 14, 0.5),
+        (19_400, 40, 0.5),
+        (38_000, 29, 1),
+        (33_000, 29, 0.825),
+        (38_000, -3, 0.95),
+        (30_000, 7, 0.25),
+    ],
 )
 def test_undated_numbers_are_placed_by_the_calendar_and_their_users(users, today, passed):
     plan = SavedPlan(users=40_000, looks=4, start=date(2026, 3, 2), days=28)

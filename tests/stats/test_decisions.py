@@ -158,3 +158,12 @@ def test_running_totals_go_on_past_a_win_that_waits_for_a_guardrail():
     waiting = stats.Options("A", looks=options.looks, guardrails={"errors": 0.1})
     series = stats.follow_totals(users, converted, None, waiting)
     assert (series.decided, series.analysis.decision) == (3, "inconclusive")
+
+
+@pytest.mark.parametrize("looks", [None, stats.Planned(2000, [1000], ended=True)])
+def test_a_treatment_that_was_dropped_still_shares_alpha(looks):
+    arms = {"A": stats.Moments.of_rate(100, 1000), "B": stats.Moments.of_rate(130, 1000)}
+    for planned, decision in ((1, "ship"), (2, "inconclusive")):
+        options = stats.Options("A", looks=looks, planned_treatments=planned)
+        metrics = {"y": stats.Measured(arms, binary=True)}
+        assert stats.analyse_summaries(metrics, options).decision == decision

@@ -48,7 +48,7 @@ def read_out(
     columns: Sequence[str] = (),
 ) -> Readout:
     plan = planned.current()
-    departures = planned.departures(analysis, end.users, columns)
+    departures = planned.departures(analysis, end, columns)
     if end.look:
         history.record(*end.look, end.users, analysis)
         departures += history.departures(end.look[0])

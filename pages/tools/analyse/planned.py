@@ -12,6 +12,7 @@ from pages.parts.settings import from_link, to_link
 from pages.tools.plan.saved import SavedPlan
 
 from . import fields, history
+from .ending import Ending
 
 KEY = "analyse plan"
 
@@ -62,7 +63,7 @@ def column_called(name: str, columns: Sequence[str]) -> str | None:
     return next((each for each in columns if name and words(each) == words(name)), None)
 
 
-def departures(analysis: stats.Analysis, users: float, columns: Sequence[str] = ()) -> list[str]:
+def departures(analysis: stats.Analysis, end: Ending, columns: Sequence[str] = ()) -> list[str]:
     """`columns` are those of the visitor's file."""
     if (plan := current()) is None:
         return []
@@ -73,8 +74,8 @@ def departures(analysis: stats.Analysis, users: float, columns: Sequence[str] = 
         in_b = 100 * (1 - split[options.control] / sum(split.values()))
     named = column_called(plan.metric, columns)
     is_adjusted, is_full = primary.adjustment != "Plain", bool(plan.metric)
-    has_ended = primary.interim is None or primary.interim.last
-    reached = users / plan.users
+    assert isinstance(end.looks, stats.Planned)
+    reached, days_over = end.users / plan.users, round((end.looks.elapsed[-1] - 1) * plan.days)
     found = {
         f"α is {formats.share(options.alpha, 0)}": options.alpha != plan.alpha,
         "the direction is the other way": is_full and primary.higher_is_better == plan.lower,
@@ -85,6 +86,7 @@ def departures(analysis: stats.Analysis, users: float, columns: Sequence[str] = 
         "it has no covariate": plan.covariate and primary.decisive and not is_adjusted,
         "it adjusts for a covariate": is_full and is_adjusted and not plan.covariate,
         "the metric is capped": options.cap is not None,
-        f"it ends with only {reached:.0%} of the planned users": has_ended and reached < 0.9,
+        f"it ends with only {reached:.0%} of the planned users": end.looks.ended and reached < 0.9,
+        f"the data run {days_over} days past its last day": end.look and days_over > 1,
     }
     return [departure for departure, is_so in found.items() if is_so]

@@ -84,8 +84,7 @@ def _reason(analysis: Analysis, primary: Finding, guardrails: Sequence[Finding])
     if analysis.decision == "give up" and look and look.chance is not None:
         return (
             f"Even if the true lift in {name} is the planned MDE (the gain that the test was "
-            f"sized for), finishing the test has only a {formats.chance(look.chance)} chance of "
-            "showing a win."
+            f"sized for), the chance of a win at the end is {formats.chance(look.chance)}."
         )
     if analysis.decision == "inconclusive":
         return _what_is_ruled_out(primary)
@@ -225,8 +224,8 @@ def settings_in_words(analysis: Analysis, stage: str) -> str:
         f"Intervals are {formats.share(1 - options.alpha, 0)}{looks}. In each bar, the solid mark "
         "is no change, and a dashed one is the margin.",
         f"Lifts are adjusted by {primary.adjustment} for {covariates}." if covariates else "",
-        f"The {len(analysis.decisions)} treatments share the risk of a false alarm."
-        if len(analysis.decisions) > 1
+        f"The {primary.family} treatments share the risk of a false alarm."
+        if primary.family > 1
         else "",
     ]
     return " ".join(filter(None, parts))

@@ -12,8 +12,6 @@ from pages.tools.plan.saved import SavedPlan, Seen
 
 # In gaps between looks: how far short of a look, and how far past it, data still count as that look.
 SHORT, SHORT_OF_A_PAST_LOOK, PAST = 0.05, 0.15, 0.3
-# Data with this share of the users that were planned by today are taken to be today's.
-UP_TO_DATE = 0.8
 
 
 class Stage(NamedTuple):
@@ -43,13 +41,13 @@ def progress(plan: SavedPlan, users: float, dates: tuple[date, date] | None, tod
         days = (dates[1] - (plan.start or dates[0])).days + 1
         if 0 < days <= 3 * plan.days:
             return days / plan.days
-    by_users, short = users / plan.users, SHORT
+    by_users, by_calendar, short = users / plan.users, 1.0, SHORT
     if plan.start and plan.days and plan.start < today:
-        by_calendar = min((today - plan.start).days / plan.days, 1)
-        if by_users >= UP_TO_DATE * by_calendar:
+        by_calendar, short = min((today - plan.start).days / plan.days, 1), SHORT_OF_A_PAST_LOOK
+        # They are today's data, unless their users are nearer to those of the look before.
+        if by_users >= by_calendar - 0.5 / max(plan.looks, 4):
             return by_calendar
-        short = SHORT_OF_A_PAST_LOOK
-    return min(max(by_users, math.floor(by_users * plan.looks + short) / plan.looks), 1)
+    return min(max(by_users, math.floor(by_users * plan.looks + short) / plan.looks), by_calendar)
 
 
 def likely_stage(

@@ -56,7 +56,8 @@ def choose(
             )
             adjust = fields.choice(label, f"decide{scope}", kinds, horizontal=True)
             options = replace(options, adjust=bool(adjust))
-    return replace(options, lower_is_better=(metric,) if lower else ())
+    lowered = (metric,) if lower else ()
+    return replace(options, lower_is_better=lowered, planned_treatments=plan.treatments)
 
 
 def _split(

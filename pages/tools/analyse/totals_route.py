@@ -91,9 +91,10 @@ def _answer(
         return
     decided, users = series.looks[series.decided], formats.count(series.users[series.decided])
     which = "The first row on or after each planned look" if end.rows else "Each row"
+    is_latest = decided == looks.users.shape[1] - 1
     account = [
-        f"{which} is taken as the running totals at one look. This verdict is from look "
-        f"{decided + 1}, with {users} users.",
+        f"{which} is taken as the running totals at one look. This verdict is from "
+        f"{'the latest row' if is_latest else f'look {decided + 1}'}, with {users} users.",
         *looks.notes,
         *series.notes,
     ]
@@ -102,7 +103,7 @@ def _answer(
             " As you said, it is read as the only look, and the earlier rows are passed over. If "
             "any of them could have stopped the test, choose “after earlier looks”."
         )
-    if end.looks and decided < looks.users.shape[1] - 1:
+    if end.looks and not is_latest:
         end = replace(
             end, stage=f"These figures are from look {decided + 1}, which decided. {end.stage}"
         )

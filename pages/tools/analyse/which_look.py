@@ -22,11 +22,15 @@ def of_one_look(
     """None until every question has its answer."""
     if (plan := planned.current()) is None:
         return ending.ask(None)
+    planned_start = plan.start
     if (plan := _with_real_start(frame, plan, dates)) is None:
         return None
+    if plan.start != planned_start:  # A trial on an old file must not count as a look at the test.
+        subject += f", from {plan.start}"
     made = history.current().looks_of(subject)
     in_the_link = [each for each in made if each in history.current().arrived]
-    passed = schedule.progress(plan, users, dates, date.today())
+    read_before = [each.elapsed for each in in_the_link if each.users == users]
+    passed = read_before[0] if read_before else schedule.progress(plan, users, dates, date.today())
     keeps_looks = fields.link().was_shared
     likely = schedule.likely_stage(plan, passed, users, in_the_link, keeps_looks=keeps_looks)
     stages = {stage.name(plan): stage for stage in schedule.stages(plan)}
