@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 # Only where a number, a date or an id is expected. An arm may well be called None.
@@ -76,9 +77,23 @@ def labels(column: pd.Series) -> Labels:
     )
 
 
-def sample(table: pd.DataFrame | pd.Series, rows: int = 2000) -> pd.DataFrame | pd.Series:
-    """Rows from all over the table, since a file may be sorted by its arm."""
-    return table if len(table) <= rows else table.iloc[sample_rows(len(table), rows)]
+def sample(column: pd.Series, rows: int) -> pd.Series:
+    """Rows from all over the column, since a file may be sorted by its arm."""
+    return column if len(column) <= rows else at_rows(column, sample_rows(len(column), rows))
+
+
+def at_rows(column: pd.Series, rising: NDArray[np.intp]) -> pd.Series:
+    """Like `iloc`. Arrow keeps long text in pieces, and would first copy them all into one."""
+    text = pa.array(column) if column.dtype == "str" else None
+    if not isinstance(text, pa.ChunkedArray) or text.num_chunks < 2:
+        return column.iloc[rising]
+    starts = np.cumsum([0, *map(len, text.chunks[:-1])])
+    within = np.split(rising, rising.searchsorted(starts[1:]))
+    pieces = zip(text.chunks, within, starts, strict=True)
+    taken = pa.concat_arrays([piece.take(rows - start) for piece, rows, start in pieces])
+    some = pd.Series(pd.array(taken, "str"), column.index[rising], name=column.name)
+    some.attrs = column.attrs
+    return some
 
 
 @lru_cache(maxsize=16)

@@ -147,4 +147,5 @@ def with_first_day(looks: NDArray[np.float64]) -> NDArray[np.float64]:
 def periods(times: NDArray[np.float64]) -> NDArray[np.intp]:
     """Number whole days in order, joining neighbours if there are very many. A blank is -1."""
     codes, days = pd.factorize(np.floor(times), sort=True)
-    return np.where(codes < 0, -1, codes * min(len(days), MOST_PERIODS) // max(len(days), 1))
+    period = np.arange(len(days)) * min(len(days), MOST_PERIODS) // max(len(days), 1)
+    return np.append(period, -1)[codes] if len(days) > MOST_PERIODS else codes

@@ -42,10 +42,7 @@ def holds_ids(column: pd.Series) -> bool:
 def identify(column: pd.Series) -> NDArray[np.intp]:
     """A number for each id, in the order of their first rows, or -1 for a blank."""
     if (whole := _as_whole_numbers(column)) is not None:
-        in_order = np.sort(whole)  # Sorting is much faster than hashing, and often enough.
-        if (in_order[1:] != in_order[:-1]).all():
-            return np.arange(len(whole))
-        return pd.factorize(whole)[0]
+        return np.arange(len(whole)) if _all_differ(whole) else pd.factorize(whole)[0]
     ids = cells.text(column)
     if ids.str.contains("+", regex=False).any():
         rounded = ids.str.fullmatch(r"\d[.,]?\d*[eE]\+\d+")
@@ -58,14 +55,25 @@ def identify(column: pd.Series) -> NDArray[np.intp]:
     return pd.factorize(ids.mask(blank) if blank.any() else ids)[0]
 
 
+def _all_differ(whole: NDArray[np.int64]) -> bool:
+    """Ticking off, or else sorting, is much faster than hashing."""
+    if len(whole) and 0 <= whole.min() <= whole.max() < 20 * len(whole):
+        seen = np.zeros(int(whole.max()) + 1, bool)
+        seen[whole] = True
+        return bool(np.count_nonzero(seen) == len(whole))
+    in_order = np.sort(whole)
+    return bool((in_order[1:] != in_order[:-1]).all())
+
+
 def _as_whole_numbers(column: pd.Series) -> NDArray[np.int64] | None:
-    """If that loses nothing. Each number then carries its count of digits, for leading zeros."""
+    """If that loses nothing, as it would for a leading zero."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
         return column.to_numpy()
     if column.dtype == "str" and not column.hasnans:
         text = pa.array(column)
-        digits = np.asarray(pc.binary_length(text))
-        if digits.max(initial=0) <= 17 and pc.all(pc.ascii_is_decimal(text)).as_py():
-            with suppress(pa.ArrowInvalid):
-                return np.asarray(pc.cast(text, pa.int64())) * 32 + digits
+        with suppress(pa.ArrowInvalid):
+            whole = np.asarray(pc.cast(text, pa.int64()))
+            from_zero = text.filter(pc.starts_with(text, "0"))
+            if not pc.any(pc.not_equal(from_zero, "0")).as_py() and whole.min(initial=0) >= 0:
+                return whole
     return None

@@ -1,5 +1,6 @@
 """Decide what a number is: decimal commas, currency signs, percentages, yes and no."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -89,7 +90,7 @@ def typed_number(typed: str, *, whole: bool) -> float:
 def decimal_mark(table: pd.DataFrame) -> str | None:
     """The mark that the table's unmistakable numbers agree on, if they do."""
     marks = set()
-    for _, column in cells.sample(table, 300).items():
+    for column in (cells.sample(whole, 300) for _, whole in table.items()):
         if column.dtype != "str" or not column.str.contains(r"[.,]\d").any():
             continue
         if _plain_numbers(column) is not None and column.str.contains(r"\.\d\d?$|\.\d{4}").any():
@@ -131,6 +132,9 @@ class Spellings:
 
 
 def _cast(digits: pa.Array) -> Floats:
+    if isinstance(digits, pa.ChunkedArray) and digits.num_chunks > 1:
+        with ThreadPoolExecutor(2) as cores:  # A large file's column comes in pieces.
+            return np.concatenate(list(cores.map(_cast, digits.chunks)))
     return pc.cast(digits, pa.float64()).to_numpy(zero_copy_only=False)
 
 

@@ -63,8 +63,9 @@ def _read(text: str, name: str, encoding: str, lines_above: int) -> pd.DataFrame
 
     start, content = len("".join(lines[: ends[at]]).encode()), text.encode()
     del text
-    table = _parse(pa.py_buffer(content)[start:], name, separator, width, first_row)
-    if b'"' in content and len(table) < content.count(b"\n", start) + (content[-1:] != b"\n"):
+    has_quotes = content.find(b'"', start) >= 0
+    table = _parse(pa.py_buffer(content)[start:], name, separator, width, first_row, has_quotes)
+    if has_quotes and len(table) < content.count(b"\n", start) + (content[-1:] != b"\n"):
         _check_quotes(content[start:], name, separator, first_row)
     frame = name_columns(table, header, first_row)
     frame.attrs = {"separator": separator, "encoding": encoding}
@@ -142,7 +143,9 @@ def _has_row_names(header: list[str], body: list[list[str]]) -> bool:
     )
 
 
-def _parse(body: pa.Buffer, name: str, separator: str, width: int, first_row: int) -> pa.Table:
+def _parse(
+    body: pa.Buffer, name: str, separator: str, width: int, first_row: int, has_quotes: bool
+) -> pa.Table:
     uneven: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -159,7 +162,7 @@ def _parse(body: pa.Buffer, name: str, separator: str, width: int, first_row: in
             pyarrow.csv.ReadOptions(column_names=names, use_threads=threads, block_size=2**22),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=True,
+                newlines_in_values=has_quotes,
                 ignore_empty_lines=False,
                 invalid_row_handler=on_uneven_row,
             ),

@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Literal
 
+import numpy as np
+
 from .. import limits
 from ..errors import DataError
 
@@ -43,9 +45,14 @@ def unpack(files: Mapping[str, bytes]) -> list[File]:
         with file.open() as stream:
             while block := stream.read(2**22):
                 size += len(block)
-                lines += is_text and (block.count(b"\n") or block.count(b"\r"))
+                lines += is_text and _line_ends(block)
                 limits.check(file.name, unpacked=size, rows=lines - limits.OPENING_LINES)
     return inside
+
+
+def _line_ends(block: bytes) -> int:
+    codes = np.frombuffer(block, np.uint8)  # Several times as fast as bytes.count.
+    return int(np.count_nonzero(codes == ord("\n")) or np.count_nonzero(codes == ord("\r")))
 
 
 def _members(name: str, content: bytes) -> list[File]:

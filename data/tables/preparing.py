@@ -91,14 +91,18 @@ def prepare(table: pd.DataFrame | Profile, roles: Roles, answers: Answers = None
         arrays, assumed = read_totals(rows, running=meaning == "running")
     notes = (*profile.table.attrs.get("notes", ()), *rows.notes)
     arrays = {"arms": rows.arms.names, **arrays}
-    times, joined = rows.times() if rows.span is None else rows.span, rows.roles.joined
-    if times is not None and rows.joined_at is not None:  # Without events from before the test.
-        times = times[times >= np.fmin.reduce(rows.joined_at)]
-    is_dated = (
-        times is not None and profile.kind(str(joined)) == "date" and np.isfinite(times).any()
-    )
-    dates = first_and_last(times) if times is not None and is_dated else None
+    dates = _dates(rows)
     return Prepared(arrays, len(profile), rows.left_out, assumed, notes, rows.roles, dates, rows)
+
+
+def _dates(rows: Rows) -> tuple[date, date] | None:
+    joined = rows.roles.joined
+    times = rows.times() if rows.span is None else rows.span
+    if times is None or rows.profile.kind(str(joined)) != "date":
+        return None
+    if rows.joined_at is not None:  # Without events from before the test.
+        times = times[times >= np.fmin.reduce(rows.joined_at)]
+    return first_and_last(times) if np.isfinite(times).any() else None
 
 
 def _with_any_date(profile: Profile, roles: Roles, interview: Interview) -> Roles:

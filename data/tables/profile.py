@@ -64,10 +64,10 @@ class Profile:
         return _recent(self._subsets, np.packbits(dropped).tobytes(), subset, MOST_SUBSETS)
 
     def column(self, name: str, rows: Codes | None = None) -> pd.Series:
-        """The whole column, or some of its rows."""
+        """The whole column, or some of its rows, which must be given in order."""
         if self._rows is not None:
             rows = self._rows if rows is None else self._rows[rows]
-        return self.table[name] if rows is None else self.table[name].iloc[rows]
+        return self.table[name] if rows is None else cells.at_rows(self.table[name], rows)
 
     # From the sample
 

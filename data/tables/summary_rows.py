@@ -27,10 +27,10 @@ OVERLAP = 0.1
 
 def drop_stray_totals(rows: Rows) -> None:
     """In any table: a total at its top or foot, or under an arm label of its own."""
-    arm, profile = rows.arms.codes, rows.profile
-    sizes = np.bincount(arm + 1)
+    arm, profile = rows.arms.codes + 1, rows.profile  # 0 is no arm.
+    sizes = np.bincount(arm)
     is_rare = (sizes == 1) | ((np.arange(len(sizes)) == 0) & (sizes <= limits.ARMS + 1))
-    rare = is_rare[arm + 1]
+    rare = is_rare[arm]
     ends = np.r_[: min(len(arm), 2), max(len(arm) - limits.ARMS - 1, 0) : len(arm)]
     suspects = np.union1d(ends, np.flatnonzero(rare))
     shown = [profile.names[0], rows.roles.arm or profile.names[0]]
@@ -72,13 +72,12 @@ def _number_columns(rows: Rows, *, every: bool) -> list[str]:
 def _sums(values: Floats, arm: Codes, is_part: NDArray[np.bool_], suspects: Codes) -> Codes:
     """For each suspect that is the sum of an arm's other rows, or of all: how many it adds up."""
     adds = is_part & (values != 0) & ~np.isnan(values)
-    totals, counts = (np.bincount(arm + 1, each) for each in (np.where(adds, values, 0), adds))
+    some_arms, arms = arm[adds], arm.max() + 1
+    totals, counts = (np.bincount(some_arms, each, arms) for each in (values[adds], None))
     totals, counts = np.append(totals, totals.sum()), np.append(counts, counts.sum())
     own = values[suspects, None]
     groups = np.arange(len(totals))
-    is_inside = adds[suspects, None] & (
-        (groups == arm[suspects, None] + 1) | (groups == groups[-1])
-    )
+    is_inside = adds[suspects, None] & ((groups == arm[suspects, None]) | (groups == groups[-1]))
     others = counts - is_inside
     equal = np.isclose(own, totals - own * is_inside, rtol=1e-9, atol=0) & (others > 1)
     return (others * equal).max(axis=1).astype(np.intp)

@@ -11,7 +11,8 @@ from .axis import Axis
 from .colours import INK
 
 Kind = Literal["area", "rect", "line", "point", "text"]
-DASHES = {"solid": "1 0", "dashed": "7 4", "dotted": "2 3", "dash-dot": "9 3 2 3"}
+# A solid line as "1 0" would be painted as dashes of one pixel, at half the speed.
+DASHES = {"solid": "0", "dashed": "7 4", "dotted": "2 3", "dash-dot": "9 3 2 3"}
 SAMPLES = {"solid": "—", "dashed": "- -", "dotted": "•••", "dash-dot": "-•-"}
 Words = str | Sequence[str]
 HEIGHT = 390

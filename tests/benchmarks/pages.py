@@ -184,8 +184,8 @@ def run():
         bare = [sys.executable, "-m", "streamlit", "run", script, *flags]
         header("Work", "Ours", "Bare page", "Times as long")
         starts = [(bare, ""), (RUN_APP, "home"), (RUN_APP, "cuped")]
-        in_turns = [[start_up(browser, *each) for each in starts] for _ in range(9)]
-        theirs, *both = map(statistics.median, zip(*in_turns, strict=True))
+        rounds = [[start_up(browser, *each) for each in starts] for _ in range(9)]
+        theirs, *both = map(statistics.median, zip(*rounds, strict=True))
         for name, ours in zip(("home", "cuped"), both, strict=True):
             row(f"Command to first chart: {name}", ms(ours), ms(theirs), f"{ours / theirs:.2f}")
         with serve() as (url, _):

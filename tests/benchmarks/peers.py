@@ -14,7 +14,7 @@ import data
 import stats
 
 from .files import write_csv
-from .timing import header, ms, row, seconds
+from .timing import header, in_turns, ms, row, seconds
 
 rng = np.random.default_rng()
 GS_BOUND = """
@@ -85,7 +85,7 @@ def whole_file(rows=2_000_000):
     def theirs(content):
         experiment.analyze(pd.read_csv(io.BytesIO(content)), "ctrl")
 
-    times = seconds(ours, content, 5), seconds(theirs, content, 5)
+    times = in_turns([ours, theirs], content, 7)
     compare(f"A CSV of {rows:,} rows to three answers", "pandas and tea-tasting", *times)
 
 

@@ -4,13 +4,20 @@ import time
 
 def seconds(work, prepare=tuple, repeats=15):
     """The median time of `work(*prepare())`, after one call to warm up. Preparing is not timed."""
-    times = []
-    for _ in range(repeats + 1):
-        arguments = prepare()
-        start = time.perf_counter()
-        work(*arguments)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:])
+    return statistics.median([_once(work, prepare) for _ in range(repeats + 1)][1:])
+
+
+def in_turns(works, prepare, repeats):
+    """The same for several works. They take turns, so that a busy moment slows them all."""
+    times = [[_once(work, prepare) for work in works] for _ in range(repeats + 1)][1:]
+    return map(statistics.median, zip(*times, strict=True))
+
+
+def _once(work, prepare):
+    arguments = prepare()
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
 
 
 def ms(duration):

@@ -11,7 +11,7 @@ import pytest
 from pytest import approx
 
 import data
-from data import limits
+from data import cells, limits
 from data.tables.past_tests import read_past_tests
 
 
@@ -242,3 +242,9 @@ def test_a_row_that_sums_up_past_tests_is_no_test():
         read_past_tests(table, ["lift", "se"])
     lifts, se = read_past_tests(table, ["lift", "se"], {"unit": "percent"})
     assert lifts.tolist() == [0, 0.01, 0.02, 0.03, 0.04] and set(se) == {0.005}
+
+
+def test_rows_from_a_column_in_pieces_are_those_that_pandas_gives():
+    column = pd.concat([pd.Series(list(part), dtype="str") for part in ("abc", "d", "efg")])
+    column, rows = column.set_axis(range(2, 9)).rename("name"), np.array([0, 2, 4, 6])
+    pd.testing.assert_series_equal(cells.at_rows(column, rows), column.iloc[rows])
