@@ -15,7 +15,7 @@ KEY = "analyse looks made"
 
 @dataclass
 class History:
-    """A look counts only for its own subject: the same metric, control and filter.
+    """A look counts only for its own subject: the same metric, control, filter and first day.
 
     `made` has this visit's looks, by subject and number.
     """

@@ -62,9 +62,8 @@ def of_totals(frame: Frame, totals: data.Looks) -> Ending | None:
         first_row = dates[1] - timedelta(totals.times[-1] - totals.times[0])
         # Otherwise the test began early, or each row is named for the first day of its week.
         if first_row > plan.start:
-            if (
-                plan := _with_real_start(frame, plan, (max(dates[0], plan.start), dates[1]))
-            ) is None:
+            covered = max(dates[0], plan.start), dates[1]
+            if (plan := _with_real_start(frame, plan, covered)) is None:
                 return None
             last_day = (dates[1] - (plan.start or dates[0])).days + 1
     passed = [schedule.progress(plan, users, None, date.min) for users in totals.users.sum(axis=0)]
