@@ -125,6 +125,15 @@ def moments_in_time(column: pd.Series, answers: Answers = None) -> NDArray[np.fl
     return np.where(codes < 0, np.nan, codes)
 
 
+def time_of_day(column: pd.Series) -> NDArray[np.float64]:
+    """As a share of the day. A cell that holds none is midnight."""
+    codes, typed = pd.factorize(cells.text(column))
+    parts = typed.str.lower().str.extract(r"(\d+):?(\d+)?:?([\d.]+)? ?([ap])?")
+    hours, minutes, seconds = parts[[0, 1, 2]].astype(float).fillna(0).to_numpy().T
+    hours = np.where(parts[3].isna(), hours, hours % 12 + 12 * (parts[3] == "p"))
+    return ((hours + minutes / 60 + seconds / 3600) / 24)[codes]
+
+
 def first_and_last(times: NDArray[np.float64]) -> tuple[date, date]:
     """For the `moments_in_time` of a column of dates. A few dates far from the rest are strays."""
     days = np.floor(times[np.isfinite(times)]).astype(int)

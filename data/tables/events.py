@@ -38,8 +38,8 @@ def repeated_rows(rows: Rows, ids: Codes) -> NDArray[np.bool_]:
     times = rows.times(when)
     copies = np.zeros(len(ids), bool)
     is_timed = times is not None and has_time_of_day(times[profile.sampled])
-    # An event that is sent again keeps its own time, but is received at another.
     own = [name for name in profile.names if not names.is_called(name, names.ROW_NUMBER)]
+    # An event that is sent again keeps its own time, but is received at another.
     columns = [
         name
         for name in own

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import cells, limits
-from ..dates import holds_dates, moments_in_time
+from ..dates import holds_dates, moments_in_time, time_of_day
 from ..identifiers import holds_ids, identify
 from ..numerals import Floats, holds_numbers, numbers
 from ..questions import Interview
@@ -137,6 +137,9 @@ class Profile:
 
     def times(self, name: str, interview: Interview) -> Floats:
         return self._parse("times", name, interview, moments_in_time)
+
+    def times_of_day(self, name: str) -> Floats:
+        return self._parse("clock", name, Interview(), lambda column, _: time_of_day(column))
 
     def _parse(
         self,

@@ -13,7 +13,7 @@ from ..questions import Interview
 from .grouping import Units
 from .profile import Codes, Profile
 from .roles import Roles
-from .timing import clock_column, has_time_of_day, time_of_day
+from .timing import clock_column, has_time_of_day
 
 EVERYONE = "everyone"
 # Leaving out more than this share of the rows could change the answer, so it is asked first.
@@ -53,7 +53,7 @@ class Rows:
             return None
         times = self.profile.times(name, self.interview)
         if self.profile.kind(name) == "date" and self._clock and not has_time_of_day(times):
-            return times + time_of_day(self.profile.column(self._clock))
+            return times + self.profile.times_of_day(self._clock)
         return times
 
     @cached_property

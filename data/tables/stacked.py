@@ -63,7 +63,8 @@ def _has_each_user_once(rows: Rows, name: str) -> bool:
     if not rows.roles.unit or any(metric.is_count for metric in rows.roles.metrics):
         return False
     ids, parts = rows.profile.ids(rows.roles.unit), rows.profile.distinct(name)
-    if not NEARLY_ALL <= len(ids) / (parts * (ids.max() + 1)) <= 1:
+    full_grid = parts * (ids.max() + 1)
+    if not NEARLY_ALL * full_grid <= len(ids) <= full_grid:
         return False
     pairs = ids * parts + rows.profile.labels(name).codes
     return bool(pairs.min() >= 0 and np.bincount(pairs).max() == 1)

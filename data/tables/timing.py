@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .. import cells
-from ..dates import moments_in_time
+from ..dates import moments_in_time, time_of_day
 from ..errors import DataError
 from ..numerals import Floats
 from . import names
@@ -28,13 +28,14 @@ def likely_dates(profile: Profile, taken: Set[str | None]) -> list[str]:
     found = [name for name in profile.names if name not in taken and _may_be_joining(profile, name)]
 
     def rank(name: str) -> tuple[float, ...]:
+        times = _some_times(profile, name)
         return (
             profile.distinct(name) == 1,
             profile.filled(name) < MOSTLY_FILLED,
             not mentions(name, names.EXPOSURE),
             profile.kind(name) != "date",
-            _weeks_spanned(profile, name),  # A test is short beside its users' signing up.
-            not has_time_of_day(_some_times(profile, name)),
+            _weeks_spanned(times),  # A test is short beside its users' signing up.
+            not has_time_of_day(times),
         )
 
     return sorted(found, key=rank) if len(found) > 1 else found
@@ -47,7 +48,10 @@ def _may_be_joining(profile: Profile, name: str) -> bool:
         return False
     if mentions(name, names.EXPOSURE):
         return profile.distinct(name) > 0
-    if mentions(name, names.SIGNING_UP) and _weeks_spanned(profile, name) > LONGEST_TEST_WEEKS:
+    if (
+        mentions(name, names.SIGNING_UP)
+        and _weeks_spanned(_some_times(profile, name)) > LONGEST_TEST_WEEKS
+    ):
         return False
     return profile.filled(name) > MOSTLY_FILLED and not mentions(name, names.NOT_JOINING)
 
@@ -67,8 +71,7 @@ def _some_times(profile: Profile, name: str) -> Floats:
     return times[~np.isnan(times)]
 
 
-def _weeks_spanned(profile: Profile, name: str) -> float:
-    times = _some_times(profile, name)
+def _weeks_spanned(times: Floats) -> float:
     return float(np.ceil(np.ptp(times) / 7)) if len(times) else np.inf
 
 
@@ -86,12 +89,3 @@ def clock_column(profile: Profile, among: list[str]) -> str | None:
             if all(map(CLOCK.fullmatch, some)) and np.nanmax(time_of_day(some)) >= 0.5:
                 return name
     return None
-
-
-def time_of_day(column: pd.Series) -> Floats:
-    """As a share of the day. A cell that holds none is midnight."""
-    codes, typed = pd.factorize(cells.text(column))
-    parts = typed.str.lower().str.extract(r"(\d+):?(\d+)?:?([\d.]+)? ?([ap])?")
-    hours, minutes, seconds = parts[[0, 1, 2]].astype(float).fillna(0).to_numpy().T
-    hours = np.where(parts[3].isna(), hours, hours % 12 + 12 * (parts[3] == "p"))
-    return ((hours + minutes / 60 + seconds / 3600) / 24)[codes]

@@ -129,6 +129,6 @@ STEP = Step(
     Settings(),
     scene,
     live="theta",
-    reveal={"theta": 0.8},
+    reveal={"theta": RHO},
     presets={"The best θ": {"theta": RHO}},
 )

@@ -130,6 +130,6 @@ STEP = Step(
     Settings(),
     scene,
     live="target",
-    reveal={"target": 20},
+    reveal={"target": USUAL},
     presets={"The usual target": {"target": USUAL}},
 )

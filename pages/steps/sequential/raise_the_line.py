@@ -90,7 +90,7 @@ STEP = Step(
     Settings(),
     scene,
     live="line",
-    reveal={"line": 2.615},
+    reveal={"line": POCOCK},
     guess="Must the line be near 2.2, 2.6 or 3?",
     presets={"Show me": {"line": POCOCK}},
 )
