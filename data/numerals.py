@@ -19,6 +19,7 @@ CURRENCY = r"(?:us|r|c|a|ca|au|nz|hk)?[$€£¥₹₩₽₺₪]|usd|eur|gbp|chf|
 # A number with a decimal point. Its thousands may be grouped by commas, also in the Indian way.
 WITH_POINT = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
 WITH_COMMA = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:e[+-]?\d+)?"
+PERCENT_OR_SHARE = {"percent": "2.5 for 2.5%", "share": "0.025 for 2.5%"}
 Floats = NDArray[np.float64]
 
 
@@ -178,4 +179,10 @@ def _read(column: pd.Series, interview: Interview) -> Floats:
         mark = interview.ask(
             "decimal", question, {".": "A point, as in 1,234.5", ",": "A comma, as in 1.234,5"}
         )
-    return spelled.values(marks.pop() if marks else mark or ".")[codes]
+    values = spelled.values(marks.pop() if marks else mark or ".")
+    is_bare = ~spelled.percent & (np.abs(values) > 0)
+    if spelled.percent.any() and 0 < is_bare[codes].sum() < spelled.percent[codes].sum():
+        question = f"{first(is_bare)}, but most cells have a percent sign. How is it written?"
+        if interview.ask(f"percent:{column.name}", question, PERCENT_OR_SHARE) == "percent":
+            values = np.where(is_bare, values / 100, values)
+    return values[codes]

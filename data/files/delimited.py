@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 
 import charset_normalizer
 import numpy as np
@@ -38,10 +38,17 @@ def tables(
     }
 
 
+def widest_row(opening: bytes) -> int:
+    """Return the most cells in a file's first rows, before the file is unpacked or decoded."""
+    # Separators are ASCII in any encoding, apart from the zero bytes of UTF-16.
+    lines = _opening_lines(opening.replace(b"\0", b"").decode("latin-1"))
+    separator = _separator("".join(_sample(lines) or lines))
+    return max(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)), default=0)
+
+
 def _read(text: str, name: str, encoding: str, lines_above: int) -> pd.DataFrame:
     lines = _opening_lines(text)
-    # The end of the opening is the least likely to hold a title, which would mislead the detector.
-    sample = [line for line in lines if line.strip()][len(lines) // 3 :][-30:]
+    sample = _sample(lines)
     # Under one name, a column's commas are inside its numbers.
     separator = ";" if _is_one_column_with_commas(lines) else _separator("".join(sample))
     if separator == " " and _is_lined_up(lines[:1], sample):
@@ -74,6 +81,11 @@ def _read(text: str, name: str, encoding: str, lines_above: int) -> pd.DataFrame
 
 def _opening_lines(text: str) -> list[str]:
     return list(islice(io.StringIO(text[:OPENING_CHARACTERS], newline=""), limits.OPENING_LINES))
+
+
+def _sample(lines: list[str]) -> list[str]:
+    """Return the last lines of the opening, which are the least likely to hold a title."""
+    return [line for line in lines if line.strip()][len(lines) // 3 :][-30:]
 
 
 def _is_one_column_with_commas(lines: list[str]) -> bool:
@@ -188,9 +200,11 @@ def _parse(
                 f"{width} columns. A value that holds {separator!r}, or is empty, may need "
                 "quotation marks."
             )
-        mended.append([cell.strip() for cell in cells[:width]] + [""] * (width - len(cells)))
+        mended.append([cell.strip() for cell in cells[:width]])
     places = np.append(
         np.setdiff1d(np.arange(len(table) + len(uneven)), list(uneven)), list(uneven)
     )
-    extra = pa.table(list(map(list, zip(*mended, strict=True))), schema=table.schema)
+    columns = [pa.array(cells, pa.large_string()) for cells in zip_longest(*mended, fillvalue="")]
+    blanks = pa.repeat(pa.scalar("", pa.large_string()), len(mended))
+    extra = pa.table(columns + [blanks] * (width - len(columns)), schema=table.schema)
     return pa.concat_tables([table, extra]).take(places.argsort())

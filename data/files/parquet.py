@@ -16,6 +16,7 @@ def read_parquet(content: bytes, name: str) -> pd.DataFrame:
     parquet = pq.ParquetFile(io.BytesIO(content))
     limits.check(name, rows=parquet.metadata.num_rows, columns=len(parquet.schema_arrow))
     flat = [field.name for field in parquet.schema_arrow if not pa.types.is_nested(field.type)]
+    limits.check(name, cells=parquet.metadata.num_rows * len(flat))
     _check_decoded_size(content, parquet, flat, name)
     # An id with blanks must not pass through a float, which would round it.
     exact = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}

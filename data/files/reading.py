@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Mapping
 from pathlib import PurePosixPath
+from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import pandas as pd
@@ -33,6 +34,7 @@ DAMAGE = (
     zipfile.BadZipFile,
     pa.ArrowException,
     CalamineError,
+    ParseError,
 )
 
 

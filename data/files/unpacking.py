@@ -13,6 +13,7 @@ import numpy as np
 
 from .. import limits
 from ..errors import DataError
+from .delimited import OPENING_CHARACTERS, widest_row
 
 GZIP, ZIP, OLD_EXCEL, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 Kind = Literal["text", "workbook", "parquet"]
@@ -39,14 +40,20 @@ class File:
 def unpack(files: Mapping[str, bytes]) -> list[File]:
     """Every file inside, once they are known to be within the limits together."""
     inside = [file for name, content in files.items() for file in _members(name, content)]
-    size = lines = 0
+    size = lines = cells = 0
     for file in inside:
         is_text = file.kind() == "text"
+        width = widest_row(file.read(OPENING_CHARACTERS)) if is_text else 0
         with file.open() as stream:
             while block := stream.read(2**22):
-                size += len(block)
-                lines += is_text and _line_ends(block)
-                limits.check(file.name, unpacked=size, rows=lines - limits.OPENING_LINES)
+                ends = _line_ends(block) if is_text else 0
+                size, lines, cells = size + len(block), lines + ends, cells + ends * width
+                limits.check(
+                    file.name,
+                    unpacked=size,
+                    rows=lines - limits.OPENING_LINES,
+                    cells=cells - width * limits.OPENING_LINES,
+                )
     return inside
 
 

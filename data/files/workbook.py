@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import pandas as pd
@@ -12,41 +12,47 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from .. import limits
 from ..errors import DataError
+from .extents import Extent, extents
 from .header import find_header, name_columns
 from .unpacking import ZIP
 
 SHARED_TEXTS = "xl/sharedStrings.xml"
+# So many cells cost little. Beyond that, a sheet may have this many for each value that it stores.
+CHEAP_CELLS, MOST_CELLS_A_VALUE = 10**6, 50
+FEWEST_BYTES_A_VALUE = 6
 
 
 def sheets(content: bytes, name: str) -> dict[str, Callable[[], pd.DataFrame]]:
     """A way to read each sheet that has cells."""
     if content.startswith(ZIP):
         archive = zipfile.ZipFile(io.BytesIO(content))
-        _check_declared_sizes(archive, name)
+        limits.check(name, unpacked=sum(member.file_size for member in archive.infolist()))
         _check_repeated_texts(archive, name)
+        _check_extents(extents(archive), name)
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     visible = [
         book.get_sheet_by_name(each.name, load_merged_cells=False)
         for each in book.sheets_metadata
         if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
     ]
+    if not content.startswith(ZIP):  # The old format's sheets are small enough to lay out first.
+        ends = [each.end for each in visible if each.end]
+        most_values = len(content) // FEWEST_BYTES_A_VALUE
+        _check_extents((Extent(row + 1, column + 1, most_values) for row, column in ends), name)
     return {sheet.name: partial(_table, sheet) for sheet in visible if sheet.height}
 
 
-def _check_declared_sizes(archive: zipfile.ZipFile, name: str) -> None:
-    """The reader lays out every cell up to the last one used, so one stray cell can cost gigabytes."""
-    limits.check(name, unpacked=sum(member.file_size for member in archive.infolist()))
-    for member in archive.infolist():
-        with archive.open(member) as stream:
-            found = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', stream.read(4096))
-        if found:
-            columns = sum((letter - 64) * 26**place for place, letter in enumerate(found[1][::-1]))
-            limits.check(name, columns=columns)
-            if columns * int(found[2]) > max(member.file_size, 10**6):
-                raise DataError(
-                    f"A sheet of {name} reaches {(found[1] + found[2]).decode()}, but is mostly "
-                    "empty. Delete the stray cells, or save the table as CSV."
-                )
+def _check_extents(found: Iterable[Extent], name: str) -> None:
+    """Refuse sheets that are too large, or so empty that they must have a stray cell."""
+    cells = values = 0
+    for sheet in found:
+        cells, values = cells + sheet.rows * sheet.columns, values + sheet.values
+        if cells > max(MOST_CELLS_A_VALUE * values, CHEAP_CELLS):
+            raise DataError(
+                f"A sheet of {name} reaches row {sheet.rows:,} and column {sheet.columns:,}, but "
+                "is mostly empty. Delete the stray cells, or save the table as CSV."
+            )
+        limits.check(name, columns=sheet.columns, cells=cells)
 
 
 def _check_repeated_texts(archive: zipfile.ZipFile, name: str) -> None:

@@ -58,6 +58,7 @@ def answer(page, url, file):
     visit(page, f"{url}/analyse")
     start = time.perf_counter()
     page.locator("input[type=file]").set_input_files(file)
+    page.get_by_text("Higher is better").click(timeout=120_000)
     page.get_by_text("Yes, and this is the only look").click(timeout=120_000)
     page.locator(".decision").wait_for(timeout=120_000)
     return time.perf_counter() - start

@@ -1,5 +1,8 @@
 import gzip
 import io
+import re
+import struct
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -12,7 +15,8 @@ from pytest import approx
 
 import data
 from data import cells, limits
-from data.tables.past_tests import read_past_tests
+from data.dates import time_of_day
+from data.files.extents import extents
 
 
 def read(text, **options):
@@ -235,16 +239,96 @@ def test_a_workbooks_repeated_text_counts_once_for_each_cell(monkeypatch):
         data.read_table(zipped(parts | {"xl/worksheets/sheet1.xml": sheet}), "t.xlsx")
 
 
-def test_a_row_that_sums_up_past_tests_is_no_test():
-    rows = [f"t{n},mean,{n},0.5%" for n in range(5)] + ["t5,mean,,1%", "Average,,2,1%"]
-    table = data.read_text({"past.csv": "\n".join(["test,kind,lift,se", *rows]).encode()})
-    with pytest.raises(data.Unanswered, match="percentage"):
-        read_past_tests(table, ["lift", "se"])
-    lifts, se = read_past_tests(table, ["lift", "se"], {"unit": "percent"})
-    assert lifts.tolist() == [0, 0.01, 0.02, 0.03, 0.04] and set(se) == {0.005}
-
-
 def test_rows_from_a_column_in_pieces_are_those_that_pandas_gives():
     column = pd.concat([pd.Series(list(part), dtype="str") for part in ("abc", "d", "efg")])
     column, rows = column.set_axis(range(2, 9)).rename("name"), np.array([0, 2, 4, 6])
     pd.testing.assert_series_equal(cells.at_rows(column, rows), column.iloc[rows])
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "encoding"),
+    [
+        (",".join(f"c{n}" for n in range(500)), "1," * 499 + "1", "utf-8"),
+        ("\t".join(f"c{n}" for n in range(500)), "1\t" * 499 + "1", "utf-16-le"),
+        (",".join(f"c{n}" for n in range(500)), "1,2", "utf-8"),
+        ("arm,y" + "," * 498, "A,1" + "," * 498, "utf-8"),
+    ],
+    ids=["full", "utf-16", "short rows", "empty columns"],
+)
+def test_too_many_cells_are_refused_before_the_file_is_unpacked(header, row, encoding):
+    thousand_rows = gzip.compress(f"{row}\n".encode(encoding) * 1000)
+    content = gzip.compress(f"\ufeff{header}\n".encode(encoding)) + thousand_rows * 1000
+    tracemalloc.start()
+    with pytest.raises(data.DataError, match="100,000,000 cells"):
+        data.read_table(content, "wide.csv.gz")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50e6
+
+
+def test_commas_and_spaces_within_a_cell_are_not_counted_as_cells(monkeypatch):
+    monkeypatch.setattr(limits, "CELLS", 3000)
+    assert read("arm,note,y\n" + 'A,"a, b, c, d e f",1\nB,g h i j k,2\n' * 500).shape == (1000, 3)
+
+
+def edited_workbook(last_cell, edit):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in (["arm", "y"], ["A", 1], ["B", 2]):
+        book.active.append(row)
+    book.active[last_cell] = 7
+    book.save(content)
+    archive = zipfile.ZipFile(content)
+    parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    return zipped(parts | {(sheet := "xl/worksheets/sheet1.xml"): edit(parts[sheet])})
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda sheet: re.sub("<dimension[^>]*>", "", sheet),
+        lambda sheet: re.sub(r'ref="A1:\w+"', 'ref="A1"', sheet),
+        lambda sheet: re.sub(r'<c r="\w+"', "<c", sheet),
+    ],
+    ids=["no size", "a wrong size", "cells with no place"],
+)
+def test_a_stray_cell_is_found_whatever_the_sheet_declares(edit):
+    with pytest.raises(data.DataError, match=r"row 1,048,576 .* stray cells"):
+        data.read_table(edited_workbook("CV1048576", edit), "t.xlsx")
+    assert data.read_table(edited_workbook("B3", edit), "t.xlsx").y.tolist() == [1, 7]
+
+
+def test_a_far_cell_that_is_only_formatted_is_no_stray():
+    def emptied(sheet):
+        return re.sub(r'<c r="CV1048576".*?</c>', '<c r="CV1048576" s="0"/>', sheet)
+
+    assert data.read_table(edited_workbook("CV1048576", emptied), "t.xlsx").y.tolist() == [1, 2]
+
+
+def test_the_other_kinds_of_workbook_are_measured_too():
+    spaces = "urn:oasis:names:tc:opendocument:xmlns"
+    value, gap = '<t:table-cell o:value="1"/>', '<t:table-cell t:number-columns-repeated="89"/>'
+    empty_rows = f'<t:table-row t:number-rows-repeated="1000000">{gap}</t:table-row>'
+    ods = (
+        f'<t:table xmlns:t="{spaces}:table:1.0" xmlns:o="{spaces}:office:1.0">{empty_rows}'
+        f"<t:table-row>{gap}{value}{gap}</t:table-row>{empty_rows}</t:table>"
+    )
+    row, number = (
+        b"\x00\x04" + struct.pack("<I", 10**6),
+        b"\x05\x10" + struct.pack("<IId", 89, 0, 1),
+    )
+    xlsb = b"\x91\x01\x00" + row + number
+    for parts in ({"content.xml": ods}, {"xl/worksheets/sheet1.bin": xlsb}):
+        assert list(extents(zipfile.ZipFile(io.BytesIO(zipped(parts))))) == [(1_000_001, 90, 1)]
+
+
+def test_a_forgotten_percent_sign_is_asked_about():
+    text = "arm,y\nA,1.5%\nA,0\nB,2%\nB,-1.93\n"
+    with pytest.raises(data.Unanswered, match=r"row 5, holds “-1.93”, but most cells"):
+        read(text)
+    assert read(text, answers={"percent:y": "percent"}).y[3] == approx(-0.0193)
+    assert read(text, answers={"percent:y": "share"}).y.tolist() == [0.015, 0, 0.02, -1.93]
+
+
+def test_the_afternoon_comes_after_the_morning():
+    clocks = pd.Series(["12:30 AM", "9:00 am", "12:00 PM", "1:30 PM", "11:15:00 p.m.", "13:30"])
+    assert 24 * time_of_day(clocks) == approx([0.5, 9, 12, 13.5, 23.25, 13.5])
