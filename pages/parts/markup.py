@@ -103,7 +103,7 @@ def live_slider(scene: str, control: Control, values: Sequence[Any], *, play: bo
     stops = json.dumps([[control.text(value), control.show(value)] for value in values])
     buttons = (
         '<button data-play class="primary">Play</button>'
-        '<button data-step aria-label="One step forward" title="One step forward">+1</button>'
+        '<button data-step aria-label="+1: one step forward" title="One step forward">+1</button>'
     )
     return (
         f'<div class="live" data-scene="{escape(scene)}" data-stops="{escape(stops)}">'
@@ -120,6 +120,11 @@ def card_foot(card: Card) -> str:
 
 def fold(summary: str, html: str) -> str:
     return f'<details class="fold"><summary>{escape(summary)}</summary>{html}</details>'
+
+
+def without_control_characters(text: str) -> str:
+    """Return the text without the characters that XML forbids. They have no shape to show."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "", text)
 
 
 def shorten(text: str, length: int = 40) -> str:

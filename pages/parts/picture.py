@@ -1,6 +1,5 @@
 """One chart through all its frames: for the browser, or as an image file."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +11,7 @@ from . import mark_tables, vega
 from .axis import Axis
 from .chart import Chart
 from .colours import light_shades
+from .markup import without_control_characters
 
 IMAGE_WIDTH = 720
 
@@ -65,7 +65,19 @@ class Picture:
             "description": self.alt,
             "config": {"view": {"stroke": None}},
         }
-        return json.loads(light_shades(json.dumps(spec)))
+        return _drawable(spec)
+
+
+def _drawable(part: Any) -> Any:
+    """Return a specification in light colours, and without what XML forbids in any of its texts.
+
+    The renderer would abort the whole server on such a character.
+    """
+    if isinstance(part, dict):
+        return {name: _drawable(each) for name, each in part.items()}
+    if isinstance(part, list | tuple):
+        return list(map(_drawable, part))
+    return light_shades(without_control_characters(part)) if isinstance(part, str) else part
 
 
 def _arrow_bytes(table: pa.Table) -> bytes:

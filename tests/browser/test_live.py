@@ -61,7 +61,7 @@ def test_a_finger_drags_it(browser, url):
 
 def test_play_pause_and_a_single_step(page, url):
     visit(page, f"{url}/sequential?step=Replay+checkout_v2&day=1")
-    page.get_by_label("One step forward").click()
+    page.get_by_role("button", name="+1: one step forward").click()
     assert "Lift on day 2" in text(page)
     click(page, "Play")
     expect(page.locator(WORDS)).to_contain_text("Lift on day 4")
