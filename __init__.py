@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from . import data, stats
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Load `data` or `stats` on first use: the app's command must set numpy's threads before then."""
+    if name not in ("data", "stats"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(f".{name}", __name__)
 
 
 def analyse(
@@ -46,7 +55,6 @@ def analyse(
         >>> analysis.findings[0].outcome
         'better'
     """
-    # Imported here, because the `ab-playground` command must set numpy's threads before it loads.
     from . import data, stats
 
     if isinstance(table, str | PathLike):

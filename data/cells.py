@@ -105,9 +105,13 @@ def sample_rows(rows: int, wanted: int) -> NDArray[np.intp]:
 
 def locate(column: pd.Series, position: int) -> str:
     """Words for a cell: its column, its row and its value."""
-    row = column.index[position]
-    if isinstance(row, tuple):
-        place = f"row {row[1]:,} of {row[0]}"
-    else:
-        place = f"row {row:,}" if column.index.name == ROW else f"data row {position + 1:,}"
+    place = row_in_words(column.index, position)
     return f"Column “{column.name}”, {place}, holds “{str(column.iloc[position])[:40]}”"
+
+
+def row_in_words(index: pd.Index, position: int) -> str:
+    """Return where a row is in its file, as in "row 12"."""
+    row = index[position]
+    if isinstance(row, tuple):
+        return f"row {row[1]:,} of {row[0]}"
+    return f"row {row:,}" if index.name == ROW else f"data row {position + 1:,}"

@@ -9,7 +9,8 @@ After a lesson, open its folder and read `textbook.py` first:
     analysis/     a whole test: the checks, each comparison, and the one decision
 
 They all stand on the files beside this one. `moments.py` summarises an arm, `estimator.py` compares
-two summaries, and `choice_of_test.py` turns to `exact_tests.py` where that would not be valid.
+two summaries, `lifts.py` turns the difference into a lift, and `choice_of_test.py` widens the
+interval where Welch's would be too narrow.
 """
 
 from .analysis.checks import Check, covariate_balance, sample_ratio, split_over_time
@@ -34,10 +35,9 @@ from .cuped.strata import post_stratify
 from .cuped.textbook import cuped_adjust, cuped_theta
 from .cuped.triggering import TriggerComparison, one_sided_trigger
 from .estimator import compare_moments
-from .exact_tests import reshuffle_pvalue
 from .inputs import StatsError
 from .moments import Moments
-from .results import Comparison, Estimate
+from .results import Comparison, Estimate, Lift
 from .sequential.boundaries import PLANS, Boundary, Plan, boundary
 from .sequential.characteristics import Characteristics, mde_drift, operating_characteristics
 from .sequential.early_stop import AfterStopping, after_stopping
@@ -47,6 +47,7 @@ from .sequential.monitor import Monitoring, Stops, first_stop, information_so_fa
 from .sequential.msprt import AlwaysValid, always_valid, always_valid_boundary
 from .sequential.planning import Design, Guardrail
 from .simulation import mistakes
+from .simulation.permutation import reshuffle_pvalue
 from .simulation.replays import replay
 from .simulation.reruns import Performance, Rate, performance, redraw
 from .simulation.reshuffling import Audit, aa_audit
@@ -69,6 +70,7 @@ __all__ = [
     "Interim",
     "LearnedPrior",
     "Learner",
+    "Lift",
     "Measured",
     "Moments",
     "Monitoring",

@@ -1,6 +1,7 @@
 """Results print as short tables, in a terminal and in a notebook."""
 
 import dataclasses
+import math
 from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any, TypeAlias
@@ -40,6 +41,11 @@ def records(columns: Mapping[str, Any]) -> Records:
     """Columns as rows. A lone value is repeated beside the arrays."""
     lists = [column.ravel().tolist() for column in np.broadcast_arrays(*columns.values())]
     return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
+
+
+def percent(share: float) -> str:
+    """Write a lift, such as 0.0419, as +4.19%."""
+    return "-" if math.isnan(share) else f"{share:+.2%}"
 
 
 def _cells(table: Records) -> list[list[str]]:

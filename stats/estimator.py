@@ -1,7 +1,7 @@
 """The one estimator: Welch's test on the metric, minus what the covariates predict.
 
 `cuped/textbook.py` has the same adjustment in three lines. This file adds several covariates,
-batches of tests, the cost of fitting θ, and the lift's interval (Fieller, 1954).
+batches of tests, the cost of fitting θ, and the noise in the lift's baseline.
 """
 
 import numpy as np
@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
 from .inputs import Floats, Number, StatsError, finite, fraction
+from .lifts import fieller
 from .moments import Moments, outer, per_matrix
-from .results import Comparison, Estimate
+from .results import BaselineNoise, Comparison, Estimate
 
 # A share of a variance that is smaller than this is rounding.
 ROUNDING = 1e-11
@@ -85,29 +86,29 @@ def compare_moments(
         value = np.where(varies | (value**2 > ROUNDING * plain), value, 0.0)[()]
         se = np.sqrt(variance)
         pvalue = np.where(value == 0, 1.0, 2 * stdtr(df, -np.abs(value) / se))
-        difference = _estimate(value, se, value - critical * se, value + critical * se, pvalue, df)
+        reach = critical * se
+        difference = Estimate.of(value, se, value - reach, value + reach, pvalue, df)
 
         # The baseline is everyone's mean minus B's share of the effect. Written so, its variance
         # includes that of the covariates' pooled mean, which a large lift cannot do without.
         baseline = a.means[..., 0] + share_b * (gap[..., 0] - value)
         mean_variance = share_a**2 * plain_a + share_b**2 * plain_b
         mean_with_value = (with_b[..., 0] - with_a[..., 0]) / (n_a + n_b)
-        lift = _fieller(
-            difference,
-            baseline=np.where(a.means[..., 0] == 0, np.nan, baseline),
-            baseline_variance=mean_variance - 2 * share_b * mean_with_value + share_b**2 * variance,
+        noise = BaselineNoise(
+            variance=mean_variance - 2 * share_b * mean_with_value + share_b**2 * variance,
             covariance=mean_with_value - share_b * variance,
-            critical=critical,
         )
+        usable = np.where(a.means[..., 0] == 0, np.nan, baseline)
+        lift = fieller(difference, usable, noise, critical)
         cut = 1 - variance / plain
 
     arms = a.count, b.count, a.means[..., 0][()], b.means[..., 0][()]
     if gap.ndim > 1:
-        return Comparison(difference, lift, baseline, slopes, cut, *arms)
+        return Comparison(difference, lift, baseline, slopes, cut, *arms, noise)
     has_lift = not np.isnan(lift.value)
     notes = _notes(a, slopes.size - rank if theta is None else 0, varies, has_lift)
     shown = lift if has_lift else None
-    return Comparison(difference, shown, float(baseline), slopes, float(cut), *arms, notes)
+    return Comparison(difference, shown, float(baseline), slopes, float(cut), *arms, noise, notes)
 
 
 def _fit_slopes(a: Moments, b: Moments) -> tuple[Floats, Number, Number, Number]:
@@ -134,32 +135,6 @@ def _fit_slopes(a: Moments, b: Moments) -> tuple[Floats, Number, Number, Number]
     # more. It absorbs about 1/n of a real effect, so several keep their within-arm slopes.
     effect = (rank == 1) * (gap[..., 0] - np.vecdot(slopes, gap[..., 1:])) / (1 + inflation)
     return slopes + imbalance * effect[..., None], rank, inflation, effect * inflation
-
-
-def _fieller(
-    difference: Estimate,
-    *,
-    baseline: Number,
-    baseline_variance: Number,
-    covariance: Number,
-    critical: Number,
-) -> Estimate:
-    """The lifts L for which `difference - L * |baseline|` could be zero; NaN if they are endless."""
-    size, covariance = np.abs(baseline), np.sign(baseline) * covariance
-    squared = size**2 - critical**2 * baseline_variance
-    linear = difference.value * size - critical**2 * covariance
-    constant = difference.value**2 - (critical * difference.se) ** 2
-    bounded = np.where(squared > 0, 1.0, np.nan)
-    reach = np.sqrt(np.maximum(linear**2 - squared * constant, 0)) * bounded
-    lift = difference.value / size * bounded
-    variance = difference.se**2 - 2 * lift * covariance + lift**2 * baseline_variance
-    se = np.sqrt(np.maximum(variance, 0)) / size
-    low, high = (linear - reach) / squared, (linear + reach) / squared
-    return _estimate(lift, se, low, high, difference.pvalue, difference.df)
-
-
-def _estimate(*numbers: Number) -> Estimate:
-    return Estimate(*(numbers if numbers[0].ndim else map(float, numbers)))
 
 
 def _check(a: Moments, b: Moments, alpha: float) -> None:

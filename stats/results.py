@@ -1,25 +1,23 @@
 """What a comparison of two arms returns."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from .display import Records, Result, records
+from .display import Records, Result, percent, records
 from .inputs import Floats, Number
-
-Method: TypeAlias = Literal["normal", "fisher", "reshuffle"]
 
 
 @dataclass(frozen=True, repr=False)
 class Estimate(Result):
     """A value with its standard error, confidence interval and two-sided p-value.
 
-    `df` is the t distribution's degrees of freedom. An exact test gives the value and the p-value
-    alone, and the rest is NaN. Each field may be an array, with an entry for each test or look.
+    `df` is the t distribution's degrees of freedom. Each field may be an array, with an entry for
+    each test or look.
     """
 
     value: Number
@@ -30,13 +28,19 @@ class Estimate(Result):
     df: Number = field(default=math.inf, repr=False)
 
     @classmethod
-    def normal(cls, value: Number, se: Number) -> "Estimate":
+    def of(cls, *fields: Number) -> Self:
+        """Build an estimate from numpy's results, with plain floats for a single test."""
+        return cls(*(fields if fields[0].ndim else map(float, fields)))
+
+    @classmethod
+    def normal(cls, value: Number, se: Number) -> Self:
         """From a value whose standard error is known, with a 95% interval."""
         reach = ndtri(0.975) * se
         return cls(value, se, value - reach, value + reach, 2 * ndtr(-abs(value) / se))
 
     @classmethod
-    def without_interval(cls, value: float = math.nan, pvalue: float = math.nan) -> "Estimate":
+    def unknown(cls, value: float = math.nan, pvalue: float = math.nan) -> Self:
+        """Build a stand-in for figures that nobody has, such as those of an earlier look."""
         return cls(value, math.nan, math.nan, math.nan, pvalue)
 
     @classmethod
@@ -55,9 +59,23 @@ class Estimate(Result):
     def covers(self, truth: float) -> Number:
         return (self.low <= truth) & (truth <= self.high)
 
-    def __getitem__(self, tests: Any) -> "Estimate":
+    def __getitem__(self, tests: Any) -> Self:
         """Some of a batch."""
-        return Estimate(*(each[tests] for each in np.broadcast_arrays(*vars(self).values())))
+        return type(self)(*(each[tests] for each in np.broadcast_arrays(*vars(self).values())))
+
+
+class Lift(Estimate):
+    """An estimate that is a share of the baseline. Its value is 0.0419, and it prints as +4.19%."""
+
+    def _tables(self) -> list[Records]:
+        return [[{"lift": lift_in_words(row), "pvalue": row["pvalue"]} for row in self.to_dicts()]]
+
+
+class BaselineNoise(NamedTuple):
+    """The baseline's variance, and its covariance with the difference."""
+
+    variance: Number
+    covariance: Number
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,11 +85,11 @@ class Comparison(Result):
     `difference` is B minus A in the metric's units. `lift` is that over the size of `baseline`,
     A's adjusted mean, so 0.016 is +1.6%. Without a usable baseline it is None (NaN in a batch).
     `mean_a` and `mean_b` are not adjusted. `theta` has a slope for each of the `covariates`,
-    which end with any was-missing flags. `method` names the test that gave the p-value.
+    which end with any was-missing flags. The `method` is always a normal interval.
     """
 
     difference: Estimate
-    lift: Estimate | None
+    lift: Lift | None
     baseline: Number
     theta: Floats
     variance_reduction: Number
@@ -79,9 +97,10 @@ class Comparison(Result):
     users_b: Number
     mean_a: Number
     mean_b: Number
+    baseline_noise: BaselineNoise
     notes: tuple[str, ...] = ()
     covariates: tuple[str, ...] = ()
-    method: Method = "normal"
+    method: ClassVar[str] = "normal"
 
     @property
     def extra_users(self) -> Number:
@@ -94,7 +113,7 @@ class Comparison(Result):
         names = self.covariates or [f"x{n + 1}" for n in range(self.theta.shape[-1])]
         return {name: self.theta[..., n][()] for n, name in enumerate(names)}
 
-    def require_lift(self) -> Estimate:
+    def require_lift(self) -> Lift:
         """The lift, for a caller who knows that the baseline is far from zero."""
         if self.lift is None:
             raise ValueError(" ".join(self.notes))
@@ -107,8 +126,7 @@ class Comparison(Result):
             arms
             | interval_columns("difference", self.difference)
             | interval_columns("lift", self.lift)
-            | {"pvalue": self.difference.pvalue, "method": self.method}
-            | {"variance_reduction": self.variance_reduction}
+            | {"pvalue": self.difference.pvalue, "variance_reduction": self.variance_reduction}
             | {f"theta_{name}": slope for name, slope in self.slopes.items()}
         )
 
@@ -117,13 +135,13 @@ class Comparison(Result):
 
     def _tables(self) -> list[Records]:
         if np.ndim(self.baseline):
-            return [self.to_dicts()]
+            return [[with_lift_in_words(row) for row in self.to_dicts()]]
         arms = [
             {"arm": "A (control)", "users": self.users_a, "mean": self.mean_a},
             {"arm": "B (treated)", "users": self.users_b, "mean": self.mean_b},
         ]
         estimates = [
-            {"B against A": name} | each.to_dicts()[0]
+            {"B against A": name} | _printed_row(each)
             for name, each in self._estimates().items()
             if each
         ]
@@ -131,11 +149,32 @@ class Comparison(Result):
         return [arms, estimates, slopes]
 
     def _remarks(self) -> Sequence[str]:
-        has_cut = self.theta.ndim == 1 and self.theta.size and self.method == "normal"
+        has_cut = self.theta.ndim == 1 and self.theta.size
         cut = [f"Variance cut: {self.variance_reduction:.1%}."] if has_cut else []
         return [*cut, *self.notes]
 
 
 def interval_columns(name: str, estimate: Estimate | None) -> dict[str, Number]:
-    estimate = estimate or Estimate.without_interval()
+    estimate = estimate or Estimate.unknown()
     return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+
+
+def lift_in_words(row: Mapping[str, Any]) -> str:
+    """Write a row's value, low and high as "+4.19% (+2.66% to +5.74%)", leaving out what is NaN."""
+    value, low, high = (percent(row[name]) for name in ("value", "low", "high"))
+    return value if math.isnan(row["low"]) else f"{value} ({low} to {high})"
+
+
+def with_lift_in_words(row: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a row for printing, in which one cell of words replaces the lift's three columns."""
+    others = dict(row)
+    ends = {"low": others.pop("lift_low"), "high": others.pop("lift_high")}
+    return others | {"lift": lift_in_words({"value": row["lift"]} | ends)}
+
+
+def _printed_row(estimate: Estimate) -> dict[str, Any]:
+    (row,) = estimate.to_dicts()
+    if isinstance(estimate, Lift):
+        row |= {name: percent(row[name]) for name in ("value", "low", "high")}
+        row["se"] = f"{estimate.se:.2%}"
+    return row

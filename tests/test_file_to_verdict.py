@@ -62,17 +62,19 @@ def test_ids_are_text():
         prepare("id,arm,y\n1.23E+17,A,1\n7,A,2\n8,B,3\n", unit="id")
 
 
-def test_rare_events_get_fishers_test():
+def test_rare_events_are_tested_at_the_pooled_rate():
     (finding,) = analyse(prepare(rates(A=(9, 900), B=(0, 100))), split={"A": 9, "B": 1}).findings
-    assert (finding.method, finding.outcome, finding.plain) == ("fisher", "no evidence", None)
-    assert finding.pvalue == approx(0.61, abs=0.005)
+    assert (finding.outcome, finding.pvalue) == ("no evidence", approx(0.316, abs=0.001))
 
 
-def test_a_skewed_metric_at_an_uneven_split_keeps_its_false_alarms():
+def test_a_skewed_metric_at_an_uneven_split_gets_a_wider_interval():
     rng, arm = np.random.default_rng(0), (np.arange(300) < 20).astype(int)
-    sample = stats.Sample(["A", "B"], arm, {"y": rng.lognormal(0, 2, 300)})
+    y = rng.lognormal(0, 2, 300)
+    sample = stats.Sample(["A", "B"], arm, {"y": y})
     (finding,) = stats.analyse(sample, stats.Options("A", split=None)).findings
-    assert (finding.method, finding.outcome) == ("reshuffle", "no evidence")
+    welch = stats.compare_moments(*stats.by_arm(arm, y)).difference
+    assert welch.pvalue < 0.05 and finding.outcome == "no evidence"
+    assert finding.tested.difference.half_width > welch.half_width
 
 
 def test_events_reduce_to_users():

@@ -4,6 +4,8 @@ import doctest
 import inspect
 import pickle
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import abplayground
@@ -117,3 +119,38 @@ def test_the_mistakes_need_no_import_of_their_own(table):
     arms = stats.by_arm(table.arm > 0, table["<b>spend"], table.before)
     plain = arms[1].means[0] - arms[0].means[0]
     assert stats.mistakes.centre_each_arm(*arms).difference.value == approx(plain)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/reference.md"])
+def test_the_manuals_examples_run_in_a_new_interpreter(page, tmp_path):
+    command = [sys.executable, "-m", "doctest", Path(__file__).parents[1] / page]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("option", "advice"),
+    [
+        ({"looks": stats.Design(0.1, looks=4)}, r"pass stats.Planned\(users"),
+        ({"looks": 4}, r"pass stats.Planned\(users"),
+        ({"guardrails": ["bought"]}, "map each metric to its margin"),
+        ({"guardrails": {"bought": 0}}, "must be above 0"),
+    ],
+)
+def test_an_option_of_the_wrong_kind_says_what_to_pass(table, option, advice):
+    with pytest.raises(stats.StatsError, match=advice):
+        abplayground.analyse(table, arm="arm", metrics=["before", "bought"], control=0, **option)
+
+
+def test_a_lift_prints_in_percent_with_its_interval():
+    users = data.checkout_v2()
+    roles = {"arm": "group", "metrics": "orders", "control": "A", "covariates": "pre_visits"}
+    analysis = abplayground.analyse(users, **roles)
+    for result in (analysis, analysis.findings[0], analysis.findings[0].lift):
+        assert "+4.19% (+2.67% to +5.73%)" in repr(result)
+        assert "+4.19% (+2.67% to +5.73%)" in result._repr_html_()
+    assert analysis.to_dicts()[1]["lift"] == approx(0.0419, abs=5e-5)
+    assert "+4.19% (+" in repr(abplayground.analyse(users, **roles, looks=stats.Planned(140_000)))
+    comparison = stats.compare(users.orders, users.group == "B", users.pre_visits)
+    assert re.search(r"lift +\+4.19% +0.78% +\+2.67% +\+5.73%", repr(comparison))
+    assert "% (+" in repr(stats.compare_segments(users.orders, users.group == "B", users.platform))

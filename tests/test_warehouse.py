@@ -288,3 +288,10 @@ def test_a_paste_may_have_an_index_column_or_a_byte_order_mark():
         assert data.read_paste(paste, query).users == {"arm 0": 20, "arm 1": 20}
     with pytest.raises(data.DataError, match=r"rounded.* with a CSV download"):
         data.read_paste(rows.to_string(), query, "bigquery")
+
+
+def test_the_query_says_how_much_of_an_amount_has_each_sign():
+    query = Query("t", "arm", "y")
+    rows = run("range - 10 AS y", query)
+    assert data.read_paste(rows.to_csv(), query).totals == approx((380, 490))
+    assert data.read_paste(rows.drop(columns="size_y").to_csv(), query).totals is None

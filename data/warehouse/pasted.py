@@ -28,7 +28,11 @@ class _NotInFull(DataError):
 
 @dataclass(frozen=True)
 class Pasted:
-    """`moments` has each arm's count, means and covariance: the metric, any denominator, then `covariates`."""
+    """`moments` has each arm's count, means and covariance: the metric, any denominator, then `covariates`.
+
+    `totals` are the metric's Σy and Σ|y| over all arms, which tell whether it keeps its sign. A
+    query that was saved without that column gives None.
+    """
 
     moments: dict[str, tuple[int, list[float], list[list[float]]]]
     covariates: list[str]
@@ -36,6 +40,7 @@ class Pasted:
     binary: bool
     in_two_arms: int | None
     account: str
+    totals: tuple[float, float] | None
 
 
 def read_paste(text: str, query: Query, dialect: Dialect | None = None) -> Pasted:
@@ -73,6 +78,9 @@ def _summaries(rows: list[dict[str, str]], query: Query) -> Pasted:
 
     def counts(column: str) -> dict[str, int]:
         return {row["arm"]: int(_number(row, column)) for row in rows}
+
+    def total(column: str) -> float:
+        return sum(_number(row, "measured") * _number(row, column) for row in rows)
 
     users, used, blanks = counts("units"), counts("rows_used"), counts("blank_rows")
     if blanks == used:
@@ -129,6 +137,7 @@ def _summaries(rows: list[dict[str, str]], query: Query) -> Pasted:
         binary=not query.per and not any(counts("not_0_or_1").values()),
         in_two_arms=in_several_arms if query.unit else None,
         account=account,
+        totals=(total("mean_y"), total("size_y")) if "size_y" in rows[0] else None,
     )
 
 

@@ -279,7 +279,8 @@ def _template(query: Query) -> str:
         )
         SELECT MIN(label) AS arm, COUNT(*) AS units, COUNT(v_y) AS measured, SUM(row_count) AS rows_used,
             SUM(blank_count) AS blank_rows, SUM(CASE WHEN v_y NOT IN (0, 1) THEN 1 ELSE 0 END) AS not_0_or_1,
-            {means}, {covariances}, MAX(all_rows) AS rows_in, MAX(all_in_several_arms) AS in_two_arms,
+            AVG(ABS(v_y)) AS size_y, {means}, {covariances},
+            MAX(all_rows) AS rows_in, MAX(all_in_several_arms) AS in_two_arms,
             MAX(all_arms) AS arms, CAST(1 AS DOUBLE) / {PROBE} AS probe, '{query.stamp}' AS stamp
         FROM ab_filled GROUP BY arm_key ORDER BY arm_key
     """

@@ -129,7 +129,6 @@ TERMS = {
         also="false win, false positive, type I error",
     ),
     "feature": Term("Something known about a user before the test, which a model can learn from."),
-    "Fisher's exact test": Term("A test of two rates that stays valid when there are few events."),
     "fixed horizon": Term("A test that is read once, at an end that was chosen before it began."),
     "group": Term(
         "The users who get one version. The control, A, keeps the old one, and a treatment, B, "

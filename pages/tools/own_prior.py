@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 
 import data
 import stats
-from data.tables.names import named
-from data.tables.past_tests import read_past_tests
+from data.tables.past_tests import PastColumns, PastTests, read_past_tests, suggest_columns
 from pages.parts import formats, show, streamlit_internals
 from pages.parts.axis import LIFT, Axis
 from pages.parts.scene import Headline, Scene
 from pages.parts.settings import Number
-from pages.steps.reading.past_tests import ONE_LOOK, prior_chart
+from pages.steps.reading.past_tests import prior_chart
 
 from .analyse.questions import ask
 
 FILE, MOST_MEGABYTES = "own past tests", 1
+MOST_NAMED = 30
 _learn = st.cache_data(scope="session", max_entries=1, show_spinner=False)(stats.learn_prior)
 
 
@@ -28,7 +28,7 @@ def draw() -> None:
     key = f"{FILE} {st.session_state.get(f'{FILE} count', 0)}"
     st.file_uploader(
         "A row for each test, losers included, and at least 20. It needs the lift, and its "
-        "standard error or its 95% interval.",
+        "standard error, margin of error or interval.",
         max_upload_size=MOST_MEGABYTES,
         key=key,
         on_change=_receive,
@@ -41,8 +41,10 @@ def draw() -> None:
     name, table = st.session_state[FILE]
     show.say(name, "aside", "In use:")
     try:
-        if found := _lifts(table):
-            show.still(_scene(*found))
+        if past := _read(table):
+            if past.left_out:
+                _name_those_left_out(past.left_out)
+            show.still(_scene(past.lifts, past.se))
     except (data.DataError, stats.StatsError) as error:
         show.say(str(error), "failed")
 
@@ -65,39 +67,45 @@ def _key(name: str) -> str:
     return f"{FILE} {st.session_state[f'{FILE} count']} {name}"
 
 
-def _column(label: str, columns: Sequence[str], hint: str) -> str | None:
-    likely = [*map(columns.index, named(columns, hint)), None][0]
-    return st.selectbox(label, columns, likely, key=_key(label), persist_state="session")
+def _column(label: str, columns: Sequence[str], likely: str | None) -> str | None:
+    """Draw a picker that can be emptied again."""
+    st.session_state.setdefault(_key(label), likely)
+    return st.selectbox(label, columns, None, key=_key(label), persist_state="session")
 
 
-def _lifts(table: pd.DataFrame) -> tuple[NDArray[np.float64], NDArray[np.float64]] | None:
-    """The lifts and their standard errors, once every choice is made."""
+def _read(table: pd.DataFrame) -> PastTests | None:
+    """Return the past tests, once every choice is made."""
     columns = list(table.columns)
+    likely = suggest_columns(columns)
     with st.container(horizontal=True):
-        lift = _column("Lift", columns, "lift|uplift|effect")
-        se = _column("Standard error", columns, "se|error|stderr")
-        ends = (
-            []
-            if se
-            else [
-                _column("Or the interval's low end", columns, "low|lower"),
-                _column("and its high end", columns, "high|upper"),
-            ]
+        chosen = PastColumns(
+            _column("Lift", columns, likely.lift),
+            _column("Standard error, or margin of error", columns, likely.noise),
         )
-    chosen = [name for name in (lift, se, *ends) if name]
-    if lift is None or len(chosen) < (2 if se else 3):
-        show.say("Choose the lift, and its standard error or both ends of its interval.", "caution")
-        return None
+        if chosen.noise is None:
+            chosen = chosen._replace(
+                low=_column("Or the interval's low end", columns, likely.low),
+                high=_column("and its high end", columns, likely.high),
+            )
     answers = st.session_state.setdefault(_key("answers"), {})
     interview = data.Interview(answers)
     try:
-        seen, *spread = read_past_tests(table, chosen, interview)
+        return read_past_tests(table, chosen, interview)
     except data.Unanswered:
         return None
     finally:
         for name, question in interview.asked.items():
             ask(question, answers, _key(name))
-    return seen, spread[0] if se else (spread[1] - spread[0]) / (2 * ONE_LOOK)
+
+
+def _name_those_left_out(rows: Sequence[str]) -> None:
+    more = f", and {len(rows) - MOST_NAMED:,} more" if len(rows) > MOST_NAMED else ""
+    show.say(
+        f"{', '.join(rows[:MOST_NAMED])}{more}. If these are mostly losers, the prior is too "
+        "hopeful. Fill in their figures.",
+        "caution",
+        f"Left out for a missing figure: {formats.plural(len(rows), 'row')}.",
+    )
 
 
 def _percent(label: str, default: float, low: float) -> float:
@@ -114,8 +122,10 @@ def _scene(lifts: NDArray[np.float64], se: NDArray[np.float64]) -> Scene:
     belief, reach = prior.update(lift, error), 1.5 * float(np.quantile(np.abs(lifts), 0.95)) or 0.01
     return Scene(
         [prior_chart(lifts, prior, Axis("Lift", -reach, reach, LIFT))],
-        f"From {len(lifts):,} tests, the prior has a centre of {formats.lift(prior.centre)}, a "
-        f"scale of {formats.share(prior.scale, 2)}, and {prior.df:.1f} degrees of freedom. It "
+        f"From {len(lifts):,} tests, the prior has a centre of {formats.lift(prior.centre)}, and "
+        f"puts 95% of true lifts from {formats.interval(prior.quantile(0.025), prior.quantile(0.975))}. "
+        f"It averages many Student t curves: a typical one has a scale of "
+        f"{formats.share(prior.scale, 2)}, and {prior.df:.1f} degrees of freedom. It "
         "holds only if no test was left out for its result.",
         [
             Headline("True lifts above your MDE", formats.chance(prior.share_above(mde))),

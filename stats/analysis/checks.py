@@ -23,12 +23,16 @@ MOST_IN_SEVERAL_ARMS = 0.05
 
 @dataclass(frozen=True, repr=False)
 class Check(Result):
-    """One check's result, with a sentence that says what it found."""
+    """One check's result, with a sentence that says what it found.
+
+    If it fails, no metric gets a verdict, unless it is `only_for` one metric that is for information.
+    """
 
     name: str
     status: Status
     message: str
     pvalue: float | None = None
+    only_for: str | None = None
 
 
 CARRY_OVER = Check(

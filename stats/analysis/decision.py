@@ -1,6 +1,6 @@
 """From figures to each metric's outcome, and from those to one decision for each arm."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..sequential.looks import Planned, Unplanned
@@ -9,15 +9,11 @@ from .checks import SPLIT_OVER_TIME, Check
 from .findings import Decision, Finding, Outcome
 from .holm import holm
 from .interim import at_this_look, with_prospects
-from .options import Measured, Options
+from .options import Options
 
 
 def with_outcomes(
-    findings: Sequence[Finding],
-    metrics: Mapping[str, Measured],
-    checks: Sequence[Check],
-    users: float,
-    options: Options,
+    findings: Sequence[Finding], checks: Sequence[Check], users: float, options: Options
 ) -> list[Finding]:
     """Correct for the number of comparisons and of looks, and give each finding its outcome.
 
@@ -25,24 +21,30 @@ def with_outcomes(
     """
     primary = findings[0]
     treatments = max(len({each.arm for each in findings}), options.planned_treatments)
+    failed = [check for check in checks if check.status == "failed"]
+    void = {check.only_for for check in failed}
+    without_margin = len(
+        {each.metric for each in findings if each.role == "guardrail" and each.margin is None}
+    )
     judged = {}
     for role in ("primary", "guardrail", "information"):
         family = [each for each in findings if each.role == role]
-        pvalues = [each.pvalue if each.tested else 1.0 for each in family]
+        pvalues = [
+            each.pvalue if each.tested and each.metric not in void else 1.0 for each in family
+        ]
         pvalues += [1.0] * (treatments - len(family) if role == "primary" else 0)
         for finding, pvalue in zip(family, holm(pvalues).tolist(), strict=False):
-            metric = metrics[finding.metric]
             own = replace(
                 options, looks=options.looks and _looks_for(finding, primary, options.looks)
             )
             if role == "guardrail":
-                finding = guardrails.judge(finding, metric, users, own, treatments)
+                finding = guardrails.judge(
+                    finding, users, own, treatments=treatments, without_margin=without_margin
+                )
             else:
-                finding = _test(replace(finding, family=len(pvalues)), pvalue, metric, users, own)
+                finding = _test(replace(finding, family=len(pvalues)), pvalue, users, own)
             judged[finding.metric, finding.arm] = finding
-    failed = [check for check in checks if check.status == "failed"]
-    in_order = [judged[each.metric, each.arm] for each in findings]
-    return [_after_failed_checks(each, failed) for each in in_order] if failed else in_order
+    return [_after_failed_checks(judged[each.metric, each.arm], failed) for each in findings]
 
 
 def decide(findings: Sequence[Finding], options: Options) -> Decision:
@@ -54,20 +56,19 @@ def decide(findings: Sequence[Finding], options: Options) -> Decision:
         return "do not ship"
     if primary.outcome == "no verdict":
         return "no verdict"
-    if primary.outcome == "better" and all(outcomes.get(name) == "safe" for name in with_margins):
+    are_safe = all(outcomes.get(name) == "safe" for name in with_margins)
+    if primary.outcome == "better" and are_safe and not any(each.holds_back for each in findings):
         return "ship"
     if primary.interim is None or primary.interim.last:
         return "inconclusive"
     return "give up" if primary.interim.futile else "carry on"
 
 
-def _test(
-    finding: Finding, corrected: float, metric: Measured, users: float, options: Options
-) -> Finding:
+def _test(finding: Finding, corrected: float, users: float, options: Options) -> Finding:
     if finding.tested and options.looks:
         # Holm's correction needs one look. Over many, the family shares alpha equally.
         alpha = options.alpha / finding.family
-        look = at_this_look(finding, metric, users, options, alpha)
+        look = at_this_look(finding, users, options, alpha)
         finding = replace(
             finding, interim=with_prospects(look, options.looks, finding.higher_is_better, alpha)
         )
@@ -87,16 +88,23 @@ def _outcome(finding: Finding, alpha: float) -> Outcome:
 
 
 def _after_failed_checks(finding: Finding, failed: Sequence[Check]) -> Finding:
-    names = list(dict.fromkeys(check.name for check in failed))
+    """Return the finding with no verdict, if any of these checks bears on its metric."""
+    its_own = (check for check in failed if check.only_for in (None, finding.metric))
+    if not (names := list(dict.fromkeys(check.name for check in its_own))):
+        return finding
     problem = finding.problem or (
         f"The check on {' and '.join(names).lower()} failed, so a gap between the arms may have "
         "another cause than the change."
     )
-    finding = replace(finding, problem=problem, posterior=None, outcome="no verdict")
+    finding = replace(
+        finding, problem=problem, posterior=None, outcome="no verdict", holds_back=False
+    )
     if SPLIT_OVER_TIME not in names:
         return finding
     # The arms hold users from different times, so even the figures would mislead.
-    figures = dict.fromkeys(("tested", "plain", "adjusted", "interim", "judged_lift"))
+    figures = dict.fromkeys(
+        ("tested", "plain", "adjusted", "interim", "judged_difference", "judged_lift")
+    )
     return replace(finding, corrected=float("nan"), adjustment="Plain", notes=(), **figures)  # type: ignore[arg-type]
 
 
@@ -108,8 +116,8 @@ def _looks_for(
         return looks
     if isinstance(looks, Planned):
         return replace(looks, drift=None, futility=None, earlier_z={})
-    if not finding.decisive:
+    if not finding.tested:
         return looks
     # Another metric is tuned for the same number of standard errors.
-    in_standard_errors = looks.mde / primary.decisive.difference.se if primary.decisive else 1
-    return Unplanned(min(in_standard_errors * finding.decisive.difference.se, 1e300))
+    in_standard_errors = looks.mde / primary.tested.difference.se if primary.tested else 1
+    return Unplanned(min(in_standard_errors * finding.tested.difference.se, 1e300))

@@ -37,14 +37,13 @@ def compare_metric(name: str, metric: Measured, arm: str, options: Options) -> F
     tested = adjusted if adjusted and options.adjust else plain
     if tested.difference.se == 0:
         return replace(finding, problem=" ".join(tested.notes))
-    shown = [each if each and each.method == "normal" else None for each in (plain, adjusted)]
-    notes = [note for each in shown if each for note in each.notes]
+    notes = [note for each in (plain, adjusted) if each for note in each.notes]
     finding = replace(
         finding,
         tested=tested,
         adjustment=finding.adjusted_by if tested.theta.size else "Plain",
-        plain=shown[0],
-        adjusted=shown[1],
+        plain=plain,
+        adjusted=adjusted,
         notes=tuple(dict.fromkeys([*finding.notes, *notes])),
     )
     # Stopping on a posterior would be peeking too, so only a test with one look gets one.
@@ -57,22 +56,20 @@ def comparison(metric: Measured, arm: str, options: Options, *, adjusted: bool) 
         *((a, b) if adjusted else (a.select(0), b.select(0))),
         metric.rows(options.control, arm),
         binary=metric.binary,
+        keeps_sign=metric.keeps_sign,
         alpha=options.alpha,
         per_arm=metric.per_arm and adjusted,
-        many_looks=options.looks is not None,
     )
     return replace(result, covariates=tuple(metric.covariates[: result.theta.size]))
 
 
 def _with_posterior(finding: Finding, tested: Comparison, options: Options) -> Finding:
     higher, flat = finding.higher_is_better, math.isinf(options.prior_sd)
-    if finding.binary and not tested.theta.size and (flat or tested.method == "fisher"):
+    if finding.is_plain_rate and (flat or not tested.lift):
         (rate_a, rate_b), (users_a, users_b) = finding.means, finding.users
         counts = round(rate_a * users_a), users_a, round(rate_b * users_b), users_b
         posterior = beta_posterior(*counts, higher_is_better=higher)
         return replace(finding, posterior=posterior, prior="a flat Beta(1, 1) prior on each rate")
-    if tested.method != "normal":
-        return finding
     # A small sample's t interval is wider than a normal one, and its posterior must be too.
     se = tested.difference.half_width / -float(ndtri(options.alpha / 2))
     width, prior = math.inf, "a flat prior on the difference"

@@ -10,7 +10,7 @@ import numpy as np
 from ..bayesian.posterior import Posterior
 from ..display import Records, Result
 from ..inputs import Floats
-from ..results import Comparison, Estimate, Method, interval_columns
+from ..results import Comparison, Estimate, Lift, interval_columns, with_lift_in_words
 from ..sequential.boundaries import Boundary
 from ..sequential.early_stop import AfterStopping
 from .checks import Check
@@ -46,7 +46,7 @@ class Interim(Result):
     boundary: Boundary | None
     after: AfterStopping | None
     notes: tuple[str, ...]
-    lift: Estimate | None = None
+    lift: Lift | None = None
     path: Floats = field(default_factory=lambda: np.empty(0), repr=False)
     decided: int = field(default=0, repr=False)
     plan: Boundary | None = field(default=None, repr=False)
@@ -57,10 +57,10 @@ class Interim(Result):
 class Reading(NamedTuple):
     """One estimate that may be reported. The one that `decides` agrees with the outcome."""
 
-    kind: Method | Literal["sequential", "always-valid", "median-unbiased"]
+    kind: Literal["one look", "sequential", "always-valid", "median-unbiased"]
     adjustment: Adjustment
     difference: Estimate
-    lift: Estimate | None = None
+    lift: Lift | None = None
     variance_cut: float = math.nan
     decides: bool = True
 
@@ -70,10 +70,11 @@ class Finding(Result):
     """One metric in one arm, against the control. Pairs hold the control first.
 
     `tested` is the comparison that decides, under the `adjustment` that the options chose. `plain`
-    and `adjusted` are the comparisons that have an interval. `corrected` is Holm's p-value, within
+    and `adjusted` are those without and with covariates. `corrected` is Holm's p-value, within
     a `family` of that many comparisons. `problem` says why the outcome is "no verdict". `cap` is
     the value that the metric was cut down to, if any user was above it. The `posterior` is of the
-    lift. A guardrail's outcome is "safe", "harmed" or "not known", against its `margin`.
+    lift. A guardrail's outcome is "safe", "harmed" or "not known", against its `margin`. One with
+    no margin `holds_back` a win while it seems worse. The `judged` intervals decided its outcome.
     """
 
     metric: str
@@ -99,10 +100,12 @@ class Finding(Result):
     problem: str = ""
     role: Role = "primary"
     margin: float | None = None
-    judged_lift: Estimate | None = None
+    judged_difference: Estimate | None = None
+    judged_lift: Lift | None = None
+    holds_back: bool = False
 
     @property
-    def lift(self) -> Estimate | None:
+    def lift(self) -> Lift | None:
         """With the interval that goes with the outcome, allowing for any looks."""
         if self.role == "guardrail":
             return self.judged_lift
@@ -110,13 +113,9 @@ class Finding(Result):
         return source.lift if source else None
 
     @property
-    def method(self) -> Method:
-        return self.tested.method if self.tested else "normal"
-
-    @property
-    def decisive(self) -> Comparison | None:
-        """`tested`, if it has an interval."""
-        return self.tested if self.method == "normal" else None
+    def is_plain_rate(self) -> bool:
+        """Return whether the metric is 0 or 1 for each user, and is tested with no covariate."""
+        return self.binary and self.adjustment == "Plain"
 
     @property
     def difference(self) -> float:
@@ -147,7 +146,7 @@ class Finding(Result):
         named = {"Plain": self.plain, self.adjusted_by: self.adjusted, self.adjustment: self.tested}
         return [
             Reading(
-                each.method,
+                "one look",
                 name,
                 each.difference,
                 each.lift,
@@ -160,7 +159,7 @@ class Finding(Result):
 
     def to_dicts(self) -> Records:
         """One row for each reading. The verdict stands in the row that decides."""
-        untested = Reading("normal", "Plain", Estimate.without_interval())
+        untested = Reading("one look", "Plain", Estimate.unknown())
         return [self._row(reading) for reading in self.readings or [untested]]
 
     def _row(self, reading: Reading) -> dict[str, object]:
@@ -173,7 +172,7 @@ class Finding(Result):
             "arm": self.arm,
             "control": self.control,
             "verdict": if_it_decides(self.outcome),
-            "analysis": reading.adjustment if reading.kind == "normal" else reading.kind,
+            "analysis": reading.adjustment if reading.kind == "one look" else reading.kind,
             "users_control": self.users[0],
             "users_arm": self.users[1],
             "mean_control": self.means[0],
@@ -216,7 +215,8 @@ class Analysis(Result):
 
     @property
     def failed(self) -> list[Check]:
-        return [check for check in self.checks if check.status == "failed"]
+        """Return the failed checks that leave the whole test with no verdict."""
+        return [check for check in self.checks if check.status == "failed" and not check.only_for]
 
     def to_dicts(self) -> Records:
         """The rows of every finding, which are also the page's CSV."""
@@ -236,16 +236,35 @@ class Analysis(Result):
             f"{each.metric}, {each.arm}: {each.problem}" for each in self.findings if each.problem
         ]
         decisions = [f"Decision on {arm}: {each}." for arm, each in self.decisions.items()]
-        return alarms + problems + decisions
+        return alarms + problems + self._open_guardrails() + decisions
+
+    def _open_guardrails(self) -> list[str]:
+        """Say which guardrails hold a win back, and which leave harm open in an arm that ships."""
+        winners = {
+            each.arm for each in self.findings if (each.role, each.outcome) == ("primary", "better")
+        }
+        remarks = []
+        for each in self.findings:
+            if each.holds_back and each.arm in winners:
+                remarks.append(f"{each.metric} seems worse in {each.arm}, and holds the win back.")
+            elif each.outcome == "not known" and self.decisions[each.arm] == "ship":
+                remarks.append(
+                    f"{each.metric} has no margin, so any harm within its interval for {each.arm} is "
+                    "not ruled out."
+                )
+        return remarks
 
 
 def _printed(findings: Sequence[Finding]) -> list[Records]:
     """The main columns of the rows, and the slopes."""
-    rows = [row for finding in findings for row in finding.to_dicts()]
+    rows = [with_lift_in_words(row) for finding in findings for row in finding.to_dicts()]
     names = ["metric", "arm", "verdict", "analysis", "difference"]
-    names += ["difference_low", "difference_high"]
-    names += ["z", "line"] if any(each.interim for each in findings) else ["lift", "pvalue"]
+    names += ["difference_low", "difference_high", "lift"]
+    names += ["z", "line"] if any(each.interim for each in findings) else ["pvalue"]
     names += ["holm_pvalue"] * any(each.family > 1 and not each.interim for each in findings)
+    if any(each.margin for each in findings):
+        names.append("margin")
+        rows = [row | {"margin": row["margin"] and f"{100 * row['margin']:g}%"} for row in rows]
     slopes = [
         {"metric": each.metric, "arm": each.arm, "covariate": name, "θ": slope}
         for each in findings

@@ -7,25 +7,23 @@ import numpy as np
 from scipy.special import ndtr
 
 from ..inputs import StatsError, finite
-from ..results import Estimate
+from ..lifts import intervals_at_line, within_a_rates_range
+from ..results import Estimate, Lift
 from ..sequential.futility import chance_of_winning, futility_line
 from ..sequential.looks import Planned, Unplanned
 from ..sequential.monitor import z_with_the_same_pvalue
-from .evidence import comparison
 from .findings import Finding, Interim
-from .options import Measured, Options
+from .options import Options
 
 
-def at_this_look(
-    finding: Finding, metric: Measured, users: float, options: Options, alpha: float
-) -> Interim:
+def at_this_look(finding: Finding, users: float, options: Options, alpha: float) -> Interim:
     """The monitor's view. Of the earlier looks it knows the sizes, and any z that was recorded."""
     looks = options.looks
     assert looks and finding.tested
     now = finding.tested.difference
     sizes, recorded = looks.before(finding.arm)
     earlier = finite(sizes, "The earlier looks")
-    estimates = [Estimate.without_interval(z, 2 * ndtr(-abs(z))) for z in recorded]
+    estimates = [Estimate.unknown(z, 2 * ndtr(-abs(z))) for z in recorded]
     followed = looks.follow(Estimate.stack([*estimates, now]), np.append(earlier, users), alpha)
     if followed.looks[-1] < len(earlier):
         raise StatsError(
@@ -51,27 +49,17 @@ def at_this_look(
         seen.boundary,
         seen.after,
         (*skipped, *followed.notes),
-        lift=at_line(finding, metric, options, line)[1],
+        lift=at_line(finding, line)[1],
         path=np.append(seen.z[:-1], z),
         decided=seen.decided,
     )
 
 
-def at_line(
-    finding: Finding, metric: Measured, options: Options, line: float
-) -> tuple[Estimate, Estimate | None]:
-    """The difference and the lift, with intervals that reach this many standard errors."""
+def at_line(finding: Finding, line: float) -> tuple[Estimate, Lift | None]:
+    """Return the difference and the lift, with intervals that reach as far as this line."""
     assert finding.tested
-    gap, lift = finding.tested.difference, finding.tested.lift
-    if finding.decisive and (alpha := 2 * float(ndtr(-line))) > 1e-300:
-        adjusted = finding.adjustment != "Plain"
-        wide = comparison(metric, finding.arm, replace(options, alpha=alpha), adjusted=adjusted)
-        if wide.lift or not lift:
-            return wide.difference, wide.lift and replace(wide.lift, pvalue=math.nan)
-        gap = wide.difference
-    else:
-        gap = Estimate.without_interval(gap.value)
-    return gap, lift and Estimate.without_interval(lift.value)
+    gap, lift = intervals_at_line(finding.tested, line)
+    return gap, within_a_rates_range(lift) if finding.is_plain_rate else lift
 
 
 def with_prospects(

@@ -1,24 +1,27 @@
-"""Checks on one metric: who was measured, whether it has enough events, and its largest user."""
+"""Checks on one metric: who was measured, and its largest user."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
-from ..choice_of_test import TEST_NAMES, Rows
-from ..estimator import compare_moments
+from ..choice_of_test import Rows
+from ..cuped.comparing import compare
+from ..inputs import StatsError
 from ..moments import Moments
 from .checks import Check, same_shares
-from .findings import Finding
+from .findings import Finding, Role
 from .options import Measured
 
-BLANKS, EVENTS, ONE_USER = "Blank metrics", "Enough events", "One user's sway"
+BLANKS, ONE_USER = "Blank metrics", "One user's sway"
 # One user's share of the variance that earns a caution, once there are enough users to tell.
 ONE_USERS_SHARE, ENOUGH_USERS = 0.25, 30
 # Below this share, one user cannot matter.
 HARMLESS_SHARE, UNSEEN_SHARE = 0.05, 0.01
 
 
-def blanks_check(name: str, metric: Measured, users: Mapping[str, float]) -> list[Check]:
+def blanks_check(
+    name: str, metric: Measured, users: Mapping[str, float], role: Role
+) -> list[Check]:
     """Leaving out unmeasured users is fair only if the arm did not decide who was measured."""
     measured = [metric.arms[arm].count for arm in users]
     blank = [total - count for total, count in zip(users.values(), measured, strict=True)]
@@ -30,18 +33,13 @@ def blanks_check(name: str, metric: Measured, users: Mapping[str, float]) -> lis
     message = (
         f"{name} is unmeasured more often in one arm, so the users who remain may not be alike."
     )
-    return [Check(BLANKS, status, message, pvalue)]
+    if role != "information":
+        return [Check(BLANKS, status, message, pvalue)]
+    return [Check(BLANKS, status, f"{message} The other metrics are not affected.", pvalue, name)]
 
 
 def finding_checks(finding: Finding, metric: Measured, alpha: float) -> list[Check]:
     label = f"{finding.metric} ({finding.arm} against {finding.control})"
-    if finding.method != "normal":
-        adjusted = "unadjusted" if finding.adjustment == "Plain" else "on the adjusted values"
-        message = (
-            f"{label} has too few events, or is too skewed, for a normal interval. Its verdict is "
-            f"from {TEST_NAMES[finding.method]}, {adjusted}."
-        )
-        return [Check(EVENTS, "caution", message)]
     rows = metric.rows(finding.control, finding.arm)
     if rows and finding.tested and not metric.binary and min(finding.users) > 2:
         arms = [metric.arms[arm] for arm in (finding.control, finding.arm)]
@@ -61,18 +59,18 @@ def _largest_possible_share(rows: Rows, arms: list[Moments]) -> float:
 def _influence_check(label: str, rows: Rows, alpha: float) -> Check:
     """How much of the plain result rests on its most extreme user."""
     values = rows.adjusted(np.empty(0))
-    variance_parts = [((each - each.mean()) / len(each)) ** 2 for each in values]
-    side = int(variance_parts[1].max() > variance_parts[0].max())
-    share = variance_parts[side].max() / (variance_parts[0].sum() + variance_parts[1].sum())
+    variance_parts = np.concatenate([((each - each.mean()) / len(each)) ** 2 for each in values])
+    share = variance_parts.max() / variance_parts.sum()
     found = f"In {label}, the most extreme user makes {share:.0%} of the noise."
     if share < HARMLESS_SHARE:
         return Check(ONE_USER, "passed", found)
-    arms = [Moments.of(each) for each in values]
-    before = compare_moments(*arms).difference
-    arms[side] = Moments.of(np.delete(values[side], variance_parts[side].argmax()))
-    if not (arms[0].varies | arms[1].varies).any():
+    y, in_b = np.concatenate(values), np.repeat([False, True], list(map(len, values)))
+    extreme = variance_parts.argmax()
+    before = compare(y, in_b).difference
+    try:
+        after = compare(np.delete(y, extreme), np.delete(in_b, extreme)).difference
+    except StatsError:
         return Check(ONE_USER, "caution", f"{found} Everyone else has the same value.")
-    after = compare_moments(*arms).difference
     flips = (before.pvalue < alpha) != (after.pvalue < alpha)
     if not flips and (share < ONE_USERS_SHARE or sum(map(len, values)) < ENOUGH_USERS):
         return Check(ONE_USER, "passed", found)

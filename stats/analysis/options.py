@@ -23,13 +23,15 @@ class Options:
         split: Each arm's planned share, "equal", or None if unknown.
         adjust: Whether the covariates decide. If not, the adjusted result is only shown.
         learner: A model. With one, the adjustment is MLRATE, and not CUPED.
-        cap: A quantile at which to cap amounts, such as 0.99.
+        cap: A quantile at which to cap amounts, such as 0.99. A guardrail is never capped.
         prior_sd: The SD of a prior on the lift that is centred on 0. The default is flat.
         alpha: The chance of a false alarm that you accept.
-        looks: None only if this is the test's one look, at its planned end.
+        looks: A `Planned` or an `Unplanned`. None only if this is the test's one look, at its end.
         guardrails: Metrics that must not get worse, each with the harm that you can accept, as a
             share of the baseline, or None. One with a margin must be shown safe before shipping.
+            Each must be named in `lower_is_better` or in `higher_is_better`.
         planned_treatments: How many the test began with. They share α, even if some were dropped.
+        higher_is_better: The metrics in which a rise is good. Only a guardrail needs it said.
 
     Example:
         >>> from abplayground import stats
@@ -48,15 +50,28 @@ class Options:
     looks: Planned | Unplanned | None = None
     guardrails: Mapping[str, float | None] = field(default_factory=dict)
     planned_treatments: int = 1
+    higher_is_better: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         fraction(self.alpha, "alpha")
         if not self.prior_sd > 0:
             raise StatsError(f"prior_sd must be above 0, not {self.prior_sd}.")
+        if not isinstance(self.looks, Planned | Unplanned | None):
+            raise StatsError(
+                f"looks cannot be a {type(self.looks).__name__}. For a test with a planned size, "
+                "pass stats.Planned(users, earlier, plan=..., scheduled=...), where a Design gives "
+                "design.users(mde), design.plan and design.looks. With no planned size, pass "
+                "stats.Unplanned(mde)."
+            )
+        if not isinstance(self.guardrails, Mapping):
+            raise StatsError(
+                "guardrails must map each metric to its margin, or to None for no margin, as in "
+                '{"errors": 0.1, "revenue": None}.'
+            )
         for name, margin in self.guardrails.items():
             if margin is not None:
                 positive(margin, f"The margin of “{name}”")
-        for name in ("treatments", "lower_is_better"):
+        for name in ("treatments", "lower_is_better", "higher_is_better"):
             if isinstance(lone := getattr(self, name), str):  # One name, and not its letters.
                 object.__setattr__(self, name, (lone,))
 
@@ -77,10 +92,20 @@ class Options:
             raise StatsError("Give at least one metric.")
         if metrics[0] in self.guardrails:
             raise StatsError(f"“{metrics[0]}” is the primary metric, so it cannot be a guardrail.")
-        for name in self.lower_is_better:
-            if name not in metrics and name not in self.guardrails:
+        for option in ("lower_is_better", "higher_is_better"):
+            for name in getattr(self, option):
+                if name not in metrics and name not in self.guardrails:
+                    raise StatsError(
+                        f"{option} names “{name}”, but the metrics are {', '.join(metrics)}."
+                    )
+        for name in metrics:
+            directions = (name in self.lower_is_better) + (name in self.higher_is_better)
+            if directions == 2:
+                raise StatsError(f"“{name}” is in both lower_is_better and higher_is_better.")
+            if directions == 0 and name in self.guardrails:
                 raise StatsError(
-                    f"lower_is_better names “{name}”, but the metrics are {', '.join(metrics)}."
+                    f"Say which direction is better for the guardrail “{name}”: pass "
+                    f"lower_is_better=[{name!r}] or higher_is_better=[{name!r}]."
                 )
 
 
@@ -91,6 +116,8 @@ class Measured:
     Args:
         arms: Each arm's moments of the metric, with any covariates after it.
         binary: Whether the metric is 0 or 1 for each user.
+        keeps_sign: Whether an amount stays on one side of 0, as revenue does and profit does not.
+            It matters when the arms differ in size. If None, it does where the figures allow that.
 
     The other fields are filled by `analyse`, which has the users' rows.
 
@@ -102,6 +129,7 @@ class Measured:
 
     arms: Mapping[str, Moments]
     binary: bool = False
+    keeps_sign: bool | None = None
     columns: Sequence[Floats] = field(default=(), repr=False)
     members: Mapping[str, Flags] | None = field(default=None, repr=False)
     covariates: Sequence[str] = ()

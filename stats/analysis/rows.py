@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..choice_of_test import values_keep_their_sign
 from ..cuped.capping import cap
 from ..cuped.covariates import Covariates, as_columns
 from ..cuped.predictions import cross_fit
@@ -98,7 +99,7 @@ def analyse(sample: Sample, options: Options) -> Analysis:
 
 
 def audit(sample: Sample, options: Options, *, shuffles: int = 1000, rng: Seed = 0) -> Audit:
-    """`aa_audit` of the primary metric's normal test, on the control and the first treatment.
+    """`aa_audit` of the primary metric's bare t test, on the control and the first treatment.
 
     Args:
         sample: The test's users. At most 50,000 of them are drawn.
@@ -152,9 +153,7 @@ def break_down(
     def compare_rows(some: NDArray[np.intp] | slice) -> Comparison:
         rows = used[some]
         measured = _measure(metric.of_rows(rows), {options.control: in_a[rows], arm: in_b[rows]})
-        return comparison(
-            measured, arm, replace(options, looks=None), adjusted=bool(covariates.columns)
-        )
+        return comparison(measured, arm, options, adjusted=bool(covariates.columns))
 
     return by_segment(compare_rows, compare_rows(slice(None)), in_b[used], labels, codes[used])
 
@@ -196,7 +195,10 @@ class _Metric:
         known = ~np.isnan(sum(outcome))
         finite(outcome[0][known], name)
         metric = cls(outcome, known, covariates, covariates.notes)
-        if options.cap is not None and known.any():
+        if options.cap is not None and name in options.guardrails:
+            note = "A guardrail is not capped, because its harm is often in the largest values."
+            metric = replace(metric, notes=(*metric.notes, note))
+        elif options.cap is not None and known.any():
             metric = metric._capped(options.cap)
         if (
             options.learner is not None
@@ -247,6 +249,8 @@ def _measure(metric: _Metric, members: Mapping[str, Flags]) -> Measured:
     return Measured(
         {arm: linearise(each, ratios) for arm, each in zip(members, moments, strict=True)},
         binary=not ratios and bool(((values == 0) | (values == 1) | ~metric.known).all()),
+        # A ratio is judged by its numerator, since each user's part in it may have either sign.
+        keeps_sign=values_keep_their_sign(metric.outcome[0][metric.known]) if ratios else None,
         columns=[values, *covariates.columns],
         members=members,
         covariates=covariates.names,

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from ..display import Records, Result
@@ -51,6 +50,8 @@ def follow_totals(
     variances: ArrayLike | None,
     options: Options,
     metric: str = METRIC,
+    *,
+    keeps_sign: bool | None = None,
 ) -> Series:
     """Read every column of running totals as a look, exactly as `analyse_summaries` would have.
 
@@ -61,6 +62,7 @@ def follow_totals(
         options: Its `looks` say which line to follow. A plan's `elapsed` needs an entry for each
             column. With no `looks`, the last column alone is tested.
         metric: The metric's name.
+        keeps_sign: Whether an amount stays on one side of 0, as for `Measured`.
 
     Example:
         >>> from abplayground import stats
@@ -83,7 +85,9 @@ def follow_totals(
         arms = list(map(Moments, sizes, values[..., None], spread))
     at_each_look = [
         Measured(
-            {name: arm[look] for name, arm in zip(names, arms, strict=True)}, variances is None
+            {name: arm[look] for name, arm in zip(names, arms, strict=True)},
+            binary=variances is None,
+            keeps_sign=keeps_sign,
         )
         for look in range(count)
     ]
@@ -127,4 +131,4 @@ def _difference(metric: Measured, arm: str, options: Options) -> Estimate:
     try:
         return comparison(metric, arm, options, adjusted=False).difference
     except StatsError:  # Too few users, or no spread yet: this look cannot stop the test.
-        return Estimate.without_interval(np.nan)
+        return Estimate.unknown()

@@ -11,7 +11,7 @@ from scipy.special import chdtrc
 from ..cuped.comparing import compare
 from ..display import Records, Result
 from ..inputs import Flags, StatsError, floats
-from ..results import Comparison, Estimate, interval_columns
+from ..results import Comparison, Estimate, interval_columns, with_lift_in_words
 from .checks import Status, same_shares
 from .holm import holm
 
@@ -41,9 +41,13 @@ class Segments(Result):
         return [
             {"segment": label, "users": each.users_a + each.users_b, "baseline": each.mean_a}
             | interval_columns("difference", each.difference)
-            | {"lift": each.lift and each.lift.value, "holm_pvalue": self.corrected[label]}
+            | interval_columns("lift", each.lift)
+            | {"holm_pvalue": self.corrected[label]}
             for label, each in self.by_segment.items()
         ]
+
+    def _tables(self) -> list[Records]:
+        return [[with_lift_in_words(row) for row in self.to_dicts()]]
 
     def _remarks(self) -> Sequence[str]:
         return [f"Do the segments differ? Q = {self.q:.4g}, p = {self.pvalue:.3g}."]
@@ -59,7 +63,8 @@ def compare_segments(
 ) -> Segments:
     """`compare` in each segment, and Q = Σ ((difference - their weighted mean) / se)² (Cochran, 1954).
 
-    Segments that are too small for an interval, or beyond the largest 20, are pooled as "other".
+    Segments with under 30 users in an arm, or beyond the largest 20, are pooled as "other". Every
+    user is in some row.
 
     Args:
         y: Each user's metric.
@@ -106,20 +111,26 @@ def by_segment(
     *groups, small = np.split(np.argsort(place, kind="stable"), ends)
 
     found: dict[Hashable, Comparison] = {}
-    for code, rows in zip(large, groups, strict=True):
-        if (result := _with_interval(compare_rows, rows)) is None:
-            small = np.append(small, rows)
+    members = dict(zip((labels[code] for code in large), groups, strict=True))
+    for label, rows in members.items():
+        if result := _compared(compare_rows, rows):
+            found[label] = result
         else:
-            found[labels[code]] = result
-    if np.bincount(in_b[small], minlength=2).min() >= FEWEST_IN_AN_ARM and (
-        result := _with_interval(compare_rows, small)
-    ):
+            small = np.append(small, rows)
+    if small.size and (result := _compared(compare_rows, small)):
         found[OTHER] = result
-    if len(found) < 2:
+    elif small.size and found:
+        # They cannot be compared alone, and every user must be in some row.
+        host = min(found, key=lambda label: members[label].size)
+        del found[host]
+        found[f"{host} and {OTHER}"] = compare_rows(np.append(members[host], small))
+    # Q takes each standard error as known, which it is not in a small "other".
+    precise = list(filter(is_large_enough, found.values()))
+    if len(precise) < 2:
         raise StatsError("Fewer than two segments have enough users and events to be compared.")
-    q, pvalue = _cochran([each.difference for each in found.values()])
-    lifts = [each.lift for each in found.values() if each.lift]
-    lift_pvalue = _cochran(lifts)[1] if len(lifts) == len(found) else np.nan
+    q, pvalue = _cochran([each.difference for each in precise])
+    lifts = [each.lift for each in precise if each.lift]
+    lift_pvalue = _cochran(lifts)[1] if len(lifts) == len(precise) else np.nan
     corrected = holm([each.difference.pvalue for each in found.values()]).tolist()
     balance, _ = same_shares([*sizes[large], sizes.sum(axis=0) - sizes[large].sum(axis=0)])
     return Segments(
@@ -127,7 +138,13 @@ def by_segment(
     )
 
 
-def _with_interval(compare_rows: Callable[[Index], Comparison], rows: Index) -> Comparison | None:
+def is_large_enough(segment: Comparison) -> bool:
+    """Return whether each of a segment's arms has enough users for it to count in Q."""
+    return bool(min(segment.users_a, segment.users_b) >= FEWEST_IN_AN_ARM)
+
+
+def _compared(compare_rows: Callable[[Index], Comparison], rows: Index) -> Comparison | None:
+    """Return the comparison of these rows, or None if they have too few users or no spread."""
     with suppress(StatsError):
         if (result := compare_rows(rows)).difference.se > 0:
             return result

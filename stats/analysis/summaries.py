@@ -14,7 +14,7 @@ from .checks import (
 from .decision import decide, with_outcomes
 from .evidence import compare_metric
 from .findings import Analysis, Finding, Role
-from .metric_checks import EVENTS, ONE_USER, blanks_check, finding_checks
+from .metric_checks import ONE_USER, blanks_check, finding_checks
 from .options import Measured, Options
 
 
@@ -63,7 +63,7 @@ def analyse_summaries(
         role: Role = (
             "guardrail" if name in options.guardrails else "information" if findings else "primary"
         )
-        found += blanks_check(name, metric, users)
+        found += blanks_check(name, metric, users, role)
         for arm in treatments:
             finding = compare_metric(name, metric, arm, options)
             findings.append(replace(finding, role=role, margin=options.guardrails.get(name)))
@@ -73,7 +73,7 @@ def analyse_summaries(
         found.append(
             Check("Guardrails", "caution", f"There are no figures for {', '.join(missing)}.")
         )
-    findings = with_outcomes(findings, metrics, found, everyone, options)
+    findings = with_outcomes(findings, found, everyone, options)
     by_arm = {arm: [each for each in findings if each.arm == arm] for arm in treatments}
     decisions = {arm: decide(own, options) for arm, own in by_arm.items()}
     return Analysis(tuple(found), tuple(findings), options, decisions)
@@ -90,18 +90,11 @@ def _sample_ratio(users: Mapping[str, float], options: Options) -> Check:
 
 def _remaining_checks(found: Sequence[Check], metrics: Mapping[str, Measured]) -> list[Check]:
     """Say of every other check that it found nothing, or why it could not run."""
-    shapes_known = all(metric.binary or metric.members for metric in metrics.values())
-    needs_rows = "That needs a row for each user."
+    is_missing_rows = any(not (metric.binary or metric.members) for metric in metrics.values())
+    needs = "That needs a row for each user." if is_missing_rows else "That is for amounts."
     rest = [
         Check(SPLIT_OVER_TIME, "not checked", "That needs the date on which each user joined."),
         Check(BALANCE, "not checked", "There is no covariate to compare."),
-        Check(EVENTS, "passed", "No metric is too rare or too skewed.")
-        if shapes_known
-        else Check(EVENTS, "not checked", needs_rows),
-        Check(
-            ONE_USER,
-            "not checked",
-            "That is for amounts with a normal interval." if shapes_known else needs_rows,
-        ),
+        Check(ONE_USER, "not checked", needs),
     ]
     return [check for check in rest if check.name not in {each.name for each in found}]

@@ -6,7 +6,7 @@ from typing import Literal
 
 from numpy.typing import ArrayLike
 
-from ..display import Result
+from ..display import Records, Result, percent
 from ..inputs import Floats
 
 
@@ -27,3 +27,8 @@ class Posterior(Result):
     scale: Literal["lift", "estimate"]
     density: Callable[[ArrayLike], Floats] = field(repr=False, compare=False)
     notes: tuple[str, ...] = ()
+
+    def _tables(self) -> list[Records]:
+        (row,) = self.to_dicts()
+        lifts = ("median", "low", "high") if self.scale == "lift" else ()
+        return [[row | {name: percent(row[name]) for name in lifts}]]

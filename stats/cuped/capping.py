@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..display import Result
 from ..inputs import Floats, Number, StatsError, finite, fraction
-from ..results import Estimate
+from ..results import Estimate, Lift
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,7 +53,7 @@ def cap(y: ArrayLike, quantile: float = 0.99) -> Capped:
     return Capped(np.minimum(y, limit[..., None]), limit, count, (note,) if y.ndim == 1 else ())
 
 
-def lift_from_logs(difference: Estimate) -> Estimate:
+def lift_from_logs(difference: Estimate) -> Lift:
     """A difference in log(1 + Y), as a lift in the geometric mean of 1 + Y: not in the mean of Y."""
     value, low, high = np.expm1([difference.value, difference.low, difference.high])
-    return Estimate(value, difference.se * (1 + value), low, high, difference.pvalue)
+    return Lift(value, difference.se * (1 + value), low, high, difference.pvalue)

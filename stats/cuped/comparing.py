@@ -18,8 +18,7 @@ def compare(
     """Welch's test between the treated users and the rest. With covariates, it is CUPED.
 
     With one covariate, the difference is that of `cuped_adjust(y, x)` between the arms. Where
-    events are too few or too skewed for Welch's test, the p-value is from an exact test, and
-    there is no interval.
+    events are too few or too skewed for Welch's test, the interval is wider than Welch's.
 
     Args:
         y: The metric, with one value for each user of both arms.

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..choice_of_test import Rows, valid_comparison
+from ..choice_of_test import Rows, valid_comparison, values_keep_their_sign
 from ..inputs import Floats, StatsError, arm_flags, finite, floats
 from ..moments import Moments
 from ..results import Comparison
@@ -55,7 +55,8 @@ def compare_ratio(
     columns = [column for pair in pairs for column in pair]
     a, b = (linearise(arm, len(pairs)) for arm in by_arm(treated, *columns))
     rows = Rows([linearised_values(*pair) for pair in pairs], ~treated, treated)
-    result = valid_comparison(a, b, rows, binary=False, alpha=alpha)
+    keeps_sign = values_keep_their_sign(columns[0])
+    result = valid_comparison(a, b, rows, binary=False, keeps_sign=keeps_sign, alpha=alpha)
     return replace(result, covariates=("the earlier ratio",) * result.theta.size)
 
 

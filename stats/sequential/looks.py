@@ -46,6 +46,8 @@ class Planned:
             crossed its line stays crossed.
         shown_safe: The guardrails that an earlier look showed safe, as (metric, treatment).
         shown_harmed: The same for harm. It stands, unless the guardrail is now shown safe.
+        held_back: The same for those that held a win back at the latest look. Between looks, they
+            still do.
 
     Example:
         >>> from abplayground import stats
@@ -64,6 +66,7 @@ class Planned:
     earlier_z: Mapping[str, Sequence[float]] = field(default_factory=dict)
     shown_safe: Collection[tuple[str, str]] = ()
     shown_harmed: Collection[tuple[str, str]] = ()
+    held_back: Collection[tuple[str, str]] = ()
 
     def __post_init__(self) -> None:
         if self.futility is not None and self.drift is None:
@@ -101,7 +104,7 @@ class Planned:
         looks = _growing_looks(information[: at_the_end.argmax() + 1 if at_the_end.any() else None])
         last = (bool(at_the_end.any()) or self.ended) and not self.between_looks
         if self.between_looks:
-            unread = Estimate.without_interval(estimates.value[-1])
+            unread = Estimate.unknown(estimates.value[-1])
             estimates = Estimate.stack([*(estimates[n] for n in range(len(users) - 1)), unread])
         plan: Plan | Boundary = self.plan
         if plan not in SPENDING_PLANS:
@@ -163,8 +166,7 @@ class Unplanned:
         positive(self.mde, "The MDE")
         looks = _growing_looks(users)
         monitoring = monitor(estimates[looks], None, "always_valid", alpha=alpha, tau=self.mde)
-        waiting = "There are too few events yet for an always-valid interval."
-        return Followed(monitoring, looks, notes=(waiting,) * bool(np.isinf(monitoring.line[-1])))
+        return Followed(monitoring, looks)
 
     def up_to(self, look: int, users: Floats) -> "Unplanned":
         return self

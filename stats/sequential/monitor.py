@@ -6,10 +6,11 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtr, ndtri, stdtrit
+from scipy.special import ndtri
 
 from ..display import Records, Result, records
 from ..inputs import Flags, Floats, Number, StatsError, floats, fraction, positive
+from ..lifts import critical_t
 from ..results import Estimate
 from .boundaries import Boundary, Plan, boundary
 from .early_stop import AfterStopping, after_stopping
@@ -144,8 +145,7 @@ def monitor(
         line = planned.z
     if z.ndim != 1 or line.shape != z.shape:
         raise StatsError(f"Give one estimate a look: found {z.shape} for {line.shape}.")
-    tail = ndtr(-line)
-    critical = np.where(tail > 0, -stdtrit(estimates.df, tail), np.nan)
+    critical = critical_t(line, estimates.df)
     low, high = estimates.value - critical * estimates.se, estimates.value + critical * estimates.se
     stop = first_stop(z, line)
     return Monitoring(
@@ -154,7 +154,7 @@ def monitor(
 
 
 def z_with_the_same_pvalue(estimates: Estimate) -> Floats:
-    """So that a t test or an exact test can meet a line for z."""
+    """Return the z that has each estimate's p-value, so that a t test can meet a line for z."""
     size = -ndtri(np.maximum(estimates.pvalue, 1e-300) / 2)
     with np.errstate(divide="ignore", invalid="ignore"):
         beyond_floats = np.fmax(size, np.abs(estimates.z))

@@ -29,7 +29,7 @@ class Guardrail:
         margin: The harm that you can accept, as a share of the baseline.
         baseline: The control's rate, or its mean if there is an `sd`.
         sd: The SD between users, for an amount.
-        lower_is_better: Whether harm is a rise.
+        lower_is_better: True if harm is a rise, and False if it is a fall. It must be given.
 
     Example:
         >>> from abplayground import stats
@@ -42,10 +42,15 @@ class Guardrail:
     margin: float
     baseline: float
     sd: float | None = None
-    lower_is_better: bool = False
+    lower_is_better: bool | None = None
 
     def __post_init__(self) -> None:
         positive(self.margin, f"The margin of “{self.name}”")
+        if self.lower_is_better is None:
+            raise StatsError(
+                f"Say which direction is better for the guardrail “{self.name}”: pass "
+                "lower_is_better=True if a rise is harm, or False if a fall is."
+            )
         if self.sd is None:
             fraction(self.baseline, f"The baseline rate of “{self.name}”")
         else:
@@ -109,6 +114,8 @@ class Design:
             positive(abs(self.baseline), "The baseline's size")
         fraction(self.share_b, "B's share")
         positive(self.treatments, "The number of treatments")
+        if not all(isinstance(each, Guardrail) for each in self.guardrails):
+            raise StatsError("A design's guardrails must each be a stats.Guardrail.")
         if not abs(self.rho) < 1:
             raise StatsError(f"rho must lie between -1 and 1, not {self.rho}.")
         if not self.alpha < self.power < 1:

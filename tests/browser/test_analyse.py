@@ -9,6 +9,7 @@ from pytest import approx
 
 import stats
 from data import misread
+from pages.tools.analyse.direction import HIGHER, LOWER
 from pages.tools.analyse.ending import ONLY_LOOK, PLANNED
 from tests.browser import driver
 from tests.browser.driver import click, enter, pick, picture, serve, text, upload, visit
@@ -49,6 +50,7 @@ def test_a_file_from_upload_to_downloads(page, url, table, tmp_path, monkeypatch
     pick(page, "Primary metric", "=1+1")
     pick(page, "Covariates: what", "pre.spend")
     pick(page, "Control", "NA")
+    click(page, HIGHER)
     click(page, ONLY_LOOK)
     expected = stats.compare(table["=1+1"], table.arm != "NA", table["pre.spend"]).difference
     answer = f"Ship {ARMS[1]}. {ARMS[1]} is better than NA on =1+1"
@@ -96,6 +98,7 @@ def test_a_bad_cell_is_named_and_stays_out_of_the_log(page, tmp_path):
         pick(page, "Your answer", "Zero: nothing happened")
         pick(page, "Covariates: what", "x")
         pick(page, "Control", "old")
+        click(page, HIGHER)
         click(page, ONLY_LOOK)
         assert "adjusted by CUPED" in text(page)
     assert "private" not in log.read_text()
@@ -140,6 +143,7 @@ def test_the_warehouse_round_trip(page, url, table):
     page.locator("textarea").fill(rows)
     click(page, "Read the result")
     pick(page, "Control", "NA")
+    click(page, HIGHER)
     click(page, ONLY_LOOK)
     assert f"{stats.compare(experiment.orders, experiment.arm != 'NA').lift.value:+.2%}" in text(
         page
@@ -153,6 +157,7 @@ def test_running_totals_stop_at_the_line(page, url, tmp_path, monkeypatch):
     )
     visit(page, f"{url}/analyse?source=Running+totals")
     upload(page, file)
+    click(page, HIGHER)
     click(page, PLANNED)
     enter(page, "Planned users, in all arms", 4000)
     enter(page, "Planned days", 4)
@@ -173,7 +178,8 @@ def test_a_new_file_starts_afresh_and_offers_the_last_ones_choices(page, url, ta
     assert "Do not ship new" in text(page) and "Users and means" not in text(page)
     assert page.get_by_role("group", name="Users and means by arm").is_visible()
     upload(page, tmp_path / "two.csv")
-    page.get_by_text("lower is better for orders").wait_for()
+    page.get_by_text("; lower is better for orders").wait_for()
+    click(page, HIGHER)
     click(page, ONLY_LOOK)
     assert "Ship new" in text(page)
     click(page, "Keep these choices")
@@ -193,6 +199,7 @@ def test_ctrl_c_ends_the_server_during_a_long_fit(page, tmp_path):
         visit(page, f"{url}/analyse")
         upload(page, tmp_path / "t.parquet")
         pick(page, "Covariates: what", "before")
+        click(page, HIGHER)
         click(page, ONLY_LOOK)
         click(page, "The set-up")
         click(page, "α, a prior, a cap and MLRATE")
@@ -224,3 +231,23 @@ def test_the_readers_own_past_tests_give_a_prior(page, url, tmp_path):
     enter(page, "Its standard error, %", "0,8")
     shrunk = stats.learn_prior(seen / 100, se / 100).update(0.02, 0.008).median
     assert f"{shrunk:+.2%}" in text(page) and "From 60 tests" in text(page)
+
+
+def test_the_direction_is_asked_in_plain_sight_and_again_for_a_new_metric(page, url, tmp_path):
+    is_new, place = np.arange(4000) % 2, np.arange(4000) // 2 % 100
+    columns = {
+        "arm": np.where(is_new, "new", "control"),
+        "converted": 1 * (place < 20 + 9 * is_new),
+    }
+    table = pd.DataFrame(columns | {"latency_ms": 280.5 + place + 9 * is_new})
+    table.to_csv(tmp_path / "t.csv", index=False)
+    visit(page, f"{url}/analyse")
+    upload(page, tmp_path / "t.csv")
+    click(page, ONLY_LOOK)
+    assert "hip new" not in text(page)
+    click(page, HIGHER)
+    assert "Ship new" in text(page) and "Which way is better for converted?" in text(page)
+    pick(page, "Primary metric", "latency_ms")
+    assert "hip new" not in text(page) and "is better for latency_ms?" in text(page)
+    click(page, LOWER)
+    assert "Do not ship new" in text(page)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from data.tables.row_meaning import MEANINGS
+from pages.tools.analyse.direction import HIGHER
 from pages.tools.analyse.ending import ONLY_LOOK
 from tests.browser.driver import click, enter, pick, query, text, upload, visit
 
@@ -85,6 +86,7 @@ def test_a_second_metric_does_not_stop_the_test_and_the_link_is_the_saved_plan(p
     click(page, "Keep my choice of columns", exact=False)
     upload(page, export(tmp_path / "1.csv", 7))
     pick(page, "Primary metric", "bought")
+    click(page, HIGHER)
     click(page, "More metrics and guardrails")
     pick(page, "Other metrics", "clicks")
     assert decision(page).startswith("Carry on") and "3 weeks left" in decision(page)
@@ -114,6 +116,7 @@ def test_an_earlier_look_counts_only_if_it_was_kept_and_of_the_same_metric(page,
     upload(page, tmp_path / "level.csv")
     assert "That was shown at look 1, and it stands" in decision(page)
     pick(page, "Primary metric", "bought")
+    click(page, HIGHER)
     assert decision(page).startswith("Carry on")
     assert "were of clicks against control, so they are not used" in text(page)
     pick(page, "Primary metric", "clicks")
@@ -193,6 +196,41 @@ def test_a_trial_on_an_old_file_is_no_look_at_the_planned_test(page, url, tmp_pa
 def test_every_treatment_is_compared_by_default(page, url, tmp_path):
     visit(page, f"{url}/analyse")
     upload(page, export(tmp_path / "t.csv", 7, ("control", "first", "second")))
+    click(page, HIGHER)
     click(page, ONLY_LOOK)
     assert decision(page).startswith("Ship second.") and "first: inconclusive" in decision(page)
     assert "2 treatments share" in text(page)
+
+
+def test_a_plans_direction_is_not_lent_to_another_metric(page, url, tmp_path):
+    users = pd.read_csv(export(tmp_path / "users.csv", 7))
+    users.rename(columns={"bought": "churned"}).drop(columns="clicks").to_csv(
+        tmp_path / "churn.csv", index=False
+    )
+    follow(page, url, "start=2026-03-02&guardrails=&metric=signup")
+    upload(page, tmp_path / "churn.csv")
+    assert "Say above whether higher or lower is better for churned" in text(page)
+    daily = users.groupby(["date", "arm"]).bought.agg(users="size", conversions="sum")
+    totals = daily.groupby("arm").cumsum().reset_index().eval("cancelled = users - conversions")
+    totals.to_csv(tmp_path / "totals.csv", index=False)
+    follow(page, url, "start=2026-03-02&guardrails=&metric=signup")
+    click(page, "Running totals")
+    upload(page, tmp_path / "totals.csv")
+    assert decision(page).startswith("Carry on")
+    click(page, "The set-up")
+    pick(page, "Both arms: conversions", "cancelled")
+    assert "Say above whether" in text(page) and not page.locator(".said.decision").count()
+
+
+def test_a_link_that_was_not_made_with_a_file_gives_that_file_no_direction(page, url, tmp_path):
+    users = pd.read_csv(export(tmp_path / "users.csv", 7)).drop(columns="clicks")
+    users.rename(columns={"bought": "churned"}).to_csv(tmp_path / "churn.csv", index=False)
+    follow(page, url, "start=2026-03-02&guardrails=&metric=signup")
+    click(page, "Keep my choice of columns", exact=False)
+    released = page.url.replace("keep=choices", "keep=true")
+    typed = f"{url}/analyse?source=Typed+numbers&share=numbers"
+    for link, is_asked in ((page.url, True), (typed, True), (released, False)):
+        visit(page, link)
+        click(page, "A file")
+        upload(page, tmp_path / "churn.csv")
+        assert ("Say above whether" in text(page)) == is_asked

@@ -22,6 +22,7 @@ def typed(**settings):
     for key, value in (EXAMPLE | {"ending": ending.ONLY_LOOK, "undated": True} | settings).items():
         app.session_state[f"analyse:{key}"] = str(value) if type(value) in (int, float) else value
     app.run()
+    app.radio(key="analyse:direction").set_value("Higher is better").run()
     assert not app.error and not app.exception
     return " ".join(sentences(app))
 

@@ -164,3 +164,12 @@ def test_the_lift_agrees_with_the_p_value():
     result = compare_rates(20, 1000, 35, 1000)
     assert result.difference.pvalue == approx(0.040, abs=5e-4)
     assert (result.lift.low, result.lift.high) == approx((0.03, 2.29), abs=0.01)
+
+
+def test_an_imbalance_in_the_covariates_widens_the_interval_as_it_does_in_a_regression():
+    rng, treated = np.random.default_rng(0), np.arange(40) >= 20
+    x = rng.normal(size=(40, 2)) + treated[:, None]
+    y = x.sum(axis=1) + rng.normal(size=40)
+    regression = sm.OLS(y, np.column_stack([np.ones(40), treated, x])).fit()
+    ours = stats.compare(y, treated, x).difference
+    assert (ours.value, ours.se) == approx((regression.params[1], regression.bse[1]))

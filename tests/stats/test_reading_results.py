@@ -100,3 +100,49 @@ def test_shrinking_beats_the_raw_lifts_and_its_intervals_cover():
     assert 0.93 < np.mean((low < truth) & (truth < high)) < 0.97
     with pytest.raises(stats.StatsError, match="20 to"):
         stats.learn_prior(seen[:19], se[:19])
+
+
+@pytest.mark.parametrize("tests", [20, 50])
+def test_a_prior_from_few_tests_covers_new_lifts_and_lets_a_clear_win_stand(tests):
+    covered, highest = [], []
+    for seed in range(120):
+        truth, seen, se = misread.past_tests(tests + 5, seed)
+        prior = stats.learn_prior(seen[:tests], se[:tests])
+        beliefs = map(prior.update, seen[tests:], se[tests:])
+        covered += [
+            each.low < x < each.high for each, x in zip(beliefs, truth[tests:], strict=True)
+        ]
+        highest.append(prior.update(0.04, 0.01).high)
+    assert 0.92 < np.mean(covered) < 0.975 and min(highest) > 0.02
+
+
+def test_thirty_quiet_tests_do_not_turn_a_clear_gain_into_harm():
+    noise = np.random.default_rng(0).normal(size=30)
+    prior = stats.learn_prior(-0.0065 + 0.009 * noise / noise.std(), np.full(30, 0.01))
+    belief = prior.update(0.04, 0.01)
+    assert belief.high > 0.04 and belief.median > 0.01
+    assert prior.share_above(prior.quantile(0.9)) == approx(0.1)
+
+
+def test_segments_of_a_rare_rate_at_80_to_20_keep_their_false_alarms_and_find_a_real_one():
+    rng, segment = np.random.default_rng(0), np.arange(20_000) % 20
+    treated = np.arange(20_000) < 4000
+
+    def any_significant(rate_in_one):
+        rate = np.where(treated & (segment == 0), rate_in_one, 0.04)
+        found = stats.compare_segments(rng.random(20_000) < rate, treated, segment)
+        assert len(found.by_segment) == 20
+        return min(found.corrected.values()) < 0.05, found.pvalue < 0.05
+
+    assert np.mean([any_significant(0.04) for _ in range(200)], axis=0).max() < 0.05
+    assert np.mean([any_significant(0.2) for _ in range(50)], axis=0).min() > 0.7
+
+
+@pytest.mark.parametrize(("few", "last_row"), [(167, "other"), (3, "2 and other")])
+def test_revenue_at_90_to_10_has_a_breakdown_with_every_user_in_some_row(few, last_row):
+    rng, segment = np.random.default_rng(0), np.repeat(np.arange(4), [9000, 6000, 4000, few])
+    revenue = (rng.random(len(segment)) < 0.03) * rng.lognormal(0, 1.3, len(segment))
+    found = stats.compare_segments(revenue, np.arange(len(segment)) % 10 == 0, segment)
+    rows = found.to_dicts()
+    assert sum(row["users"] for row in rows) == len(segment) and rows[-1]["segment"] == last_row
+    assert all(row["difference_low"] < row["difference_high"] for row in rows)

@@ -57,10 +57,8 @@ def test_a_metric_that_is_blank_more_often_in_one_arm_fails():
 
 def test_without_adjust_the_plain_analysis_decides():
     plain, cuped = (checkout("pre_visits", adjust=adjust).findings[0] for adjust in (False, True))
-    assert (plain.decisive.lift.value, cuped.decisive.lift.value) == approx(
-        (0.049, 0.0419), abs=5e-5
-    )
-    assert plain.adjusted.difference == cuped.decisive.difference
+    assert (plain.tested.lift.value, cuped.tested.lift.value) == approx((0.049, 0.0419), abs=5e-5)
+    assert plain.adjusted.difference == cuped.tested.difference
 
 
 def test_a_doubtful_covariate_is_a_caution():

@@ -74,10 +74,11 @@ def scene(settings: Settings) -> Scene:
         [Headline(f"Winners: {name.lower()}", formats.lift(value)) for name, value, _ in rows],
         lambda: Hood(
             f"""
-            This is **empirical Bayes**. The prior is the Student t under which the reported lifts
-            are likeliest, given each one's standard error. Here its centre is
-            {formats.lift(prior.centre)}, its scale {formats.share(prior.scale, 2)}, and it has
-            {prior.df:.1f} degrees of freedom. Its fat tails leave a very clear win almost unshrunk.
+            This is **empirical Bayes**. The prior is an average of many Student t curves. Each
+            counts by how likely it makes the reported lifts, given their standard errors. Here a
+            typical one has a centre of {formats.lift(prior.centre)}, a scale of
+            {formats.share(prior.scale, 2)}, and {prior.df:.1f} degrees of freedom. The fat tails
+            leave a very clear win almost unshrunk.
             A shrunk lift is the posterior's median.
             """,
             f"""

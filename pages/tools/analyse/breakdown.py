@@ -5,6 +5,7 @@ from pages.parts import formats, markup, plots
 from pages.parts.colours import INK, PLAIN
 from pages.parts.plots import Row
 from pages.parts.scene import Scene, Table
+from stats.analysis.segments import is_large_enough
 
 from . import charts, verdicts
 
@@ -23,14 +24,14 @@ def scene(
             lead="There is no breakdown.",
         )
     style = verdicts.gap_style(finding)
-    rows = (
-        [Row("Everyone", found.overall.difference, INK)] if found.overall.method == "normal" else []
-    )
+    rows = [Row("Everyone", found.overall.difference, INK)]
     rows += [
         Row(markup.shorten(str(label), 30), each.difference, PLAIN)
         for label, each in found.by_segment.items()
     ]
-    ends = [0, *(end for row in rows for end in (row.estimate.low, row.estimate.high))]
+    # The few users in a small "other" would squeeze every other row into a dot.
+    large = [each.difference for each in found.by_segment.values() if is_large_enough(each)]
+    ends = [0, *(end for each in (rows[0].estimate, *large) for end in (each.low, each.high))]
     chart = plots.intervals(rows, charts.difference_axis(finding, ends), style=style)
     table = [
         (

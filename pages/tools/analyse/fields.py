@@ -15,7 +15,7 @@ from pages.parts import settings, show, visit
 
 Result = TypeVar("Result")
 SHARE, KEEP, SOURCE, TYPED = "share", "keep", "source", "Typed numbers"
-NONE = "(none)"
+NONE, NOT_SAID = "(none)", "not said"
 Container = AbstractContextManager[Any]
 
 
@@ -34,6 +34,12 @@ class Link:
     @property
     def was_shared(self) -> bool:
         return SHARE in self.arrived or KEEP in self.arrived
+
+    @property
+    def may_omit_answers(self) -> bool:
+        """Return whether this may be a released link to this route, where silence is an answer."""
+        is_this_route = self.arrived.get(SOURCE) == self.query.get(SOURCE)
+        return is_this_route and self.arrived.get(KEEP, "true") == "true"
 
     @property
     def whole_query(self) -> dict[str, str]:
@@ -162,6 +168,8 @@ def keep_switch() -> None:
     label = "Keep my choice of columns, and each look's users and z, in the link"
     help = "Bookmark the link after each look. Next time, open it and drop in the new export."
     _linked(KEEP, False, bool, partial(st.toggle, label, help=help, wrap=True), always=True)
+    if KEEP in link().query and link().arrived.get(KEEP) != "true":
+        link().query[KEEP] = "choices"  # In a released link, "true" also stands for some answers.
 
 
 def switch(label: str, key: str, **more: Any) -> bool:
@@ -219,6 +227,35 @@ def choice(
     usual = None if default is None else labels[default]
     chosen = _linked(key, usual, _one_of(labels), partial(st.radio, label, labels, default, **more))
     return None if chosen is None else options[chosen]
+
+
+def question(
+    label: str, key: str, options: Mapping[str, Result], *, about: str, if_unlinked: str
+) -> Result | None:
+    """Draw a choice that starts with no answer. A released link that lacks it means `if_unlinked`.
+
+    The link says what the answer was `about`, so that it is never applied to something else.
+    """
+
+    def parse(text: str) -> str | None:
+        answer = text.removesuffix(f" for {about}")
+        return answer if answer in options else None
+
+    radio = partial(st.radio, label, list(options), None, horizontal=True)
+    usual = if_unlinked if link().may_omit_answers else st.session_state.get(kept(key)["key"])
+    chosen = _linked(key, usual, parse, radio)
+    if is_sharing():
+        link().query[_name_in_link(key)] = f"{chosen} for {about}" if chosen else NOT_SAID
+    return None if chosen is None else options[chosen]
+
+
+def opt_out(label: str, key: str, of: str) -> bool:
+    """Draw a box to tick in place of filling in a field. A released link with neither ticks it."""
+    if_unlinked = link().may_omit_answers and _name_in_link(of) not in link().arrived
+    is_ticked = _linked(key, if_unlinked, "true".__eq__, partial(st.checkbox, label))
+    if is_sharing():
+        link().query[_name_in_link(key)] = _as_text(is_ticked)
+    return is_ticked
 
 
 def as_code(name: str) -> str:

@@ -13,6 +13,7 @@ from stats.analysis.rows import MOST_AUDITED
 
 from . import (
     answer,
+    direction,
     ending,
     fields,
     guards,
@@ -60,20 +61,24 @@ def _set_up(
 ) -> tuple[stats.Options, bool, ending.Ending] | None:
     """The options, whether to fit a model, and which look this is."""
     me = visitor.current()
+    (primary, *others), scope = sample.metrics, f":{me.scope}"
+    # In a table that stacks several metrics, the rows that are kept say which one this is.
+    part = read.roles.keep, [each for key, each in read.answers.items() if key.startswith("only:")]
+    known = direction.HIGHER if me.is_example else None
+    lower = direction.ask(frame, primary, scope, source=part, known=known)
     options = settings.choose_arms(sample.arms, me.scope, "A" if me.is_example else None)
     if options is None:
         return None
-    (primary, *others), scope = sample.metrics, f":{me.scope}"
-    options = settings.choose(
-        options, sample.arms, primary, scope, covariates=bool(sample.covariates)
-    )
+    options = settings.choose(options, sample.arms, scope, covariates=bool(sample.covariates))
     if (options := guards.choose(options, others, scope)) is None:
         return None
     options, model = _rare_options(options, sample, scope)
-    me.choices = reading.choices(read, options)
     users = len(sample.arm) if sample.users is None else float(sample.users.sum())
     subject = history.subject_of(primary, options.control, read.roles.keep)
     end = which_look.of_one_look(frame, subject, users, read.prepared.dates, scope=scope)
+    if (options := direction.added_to(options, primary, lower)) is None:
+        return None
+    me.choices = reading.choices(read, options)
     return (replace(options, looks=end.looks_for(options)), model, end) if end else None
 
 
@@ -152,7 +157,7 @@ def _rare_options(
     with st.expander("α, a prior, a cap and MLRATE"):
         options = settings.error_rates(options, scope)
         cap = fields.choice(
-            "Cap on amounts",
+            "Cap on amounts, but never on a guardrail",
             f"cap{scope}",
             CAPS,
             horizontal=True,
@@ -178,8 +183,9 @@ def _audit(run: Callable[[], stats.Audit], alpha: float) -> None:
         show.say(str(error), "failed")
         return
     scope = (
-        "This audits the one-look normal test of the primary metric and the first treatment, on "
-        f"up to {MOST_AUDITED:,} units. It cannot find a bad split, a late covariate, or repeated "
-        "users who have no id."
+        "This audits the one-look t test of the primary metric and the first treatment, on up to "
+        f"{MOST_AUDITED:,} units. If “Under the hood” says that the interval is wider than "
+        "Welch's, the verdict has fewer false alarms than this. The audit cannot find a bad split, "
+        "a late covariate, or repeated users who have no id."
     )
     show.still(audit_view.scene(audit, alpha, scope))

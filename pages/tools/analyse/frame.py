@@ -15,6 +15,8 @@ class Frame:
         self._route, self._is_folded = route, st.session_state.get(KEY) == route
 
     def set_up(self) -> fields.Container:
+        """Start the set-up. The question of direction stands above it, and never folds away."""
+        self.direction = st.container()
         return st.expander("The set-up", expanded=not self._is_folded)
 
     def settle(self) -> None:

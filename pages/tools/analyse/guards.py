@@ -5,20 +5,22 @@ from dataclasses import replace
 
 import streamlit as st
 
+import data
 import stats
 from pages.parts import show
 from pages.parts.terms import define
-from pages.tools.plan.saved import DIRECTIONS, Guard
+from pages.tools.plan.saved import DIRECTIONS, MARGIN, NO_MARGIN, Guard
 
-from . import fields, planned
+from . import direction, fields, planned
 
 INFORMATION, GUARDRAIL = "For information", "A guardrail"
 
 
 def choose(options: stats.Options, metrics: Sequence[str], scope: str) -> stats.Options | None:
-    """For a file's metrics after the first. None until each guardrail has a direction."""
+    """For a file's metrics after the first. None until each guardrail has a direction and a margin."""
     in_the_plan = {f"The plan's {each.name}": each for each in planned_guards()}
-    guards, used = [], []
+    guards: list[Guard | None] = []
+    used = []
     for name in metrics:
         named = [
             role for role, each in in_the_plan.items() if planned.column_called(each.name, [name])
@@ -47,7 +49,10 @@ def choose(options: stats.Options, metrics: Sequence[str], scope: str) -> stats.
             guards.append(
                 complete(replace(guard, name=name), f"{scope}:{name}", fixed=bool(guard.name))
             )
-    return with_guards(options, guards, [each for each in planned_guards() if each not in used])
+    if None in guards:
+        return None
+    unmeasured = [each for each in planned_guards() if each not in used]
+    return with_guards(options, list(filter(None, guards)), unmeasured)
 
 
 def planned_guards() -> tuple[Guard, ...]:
@@ -55,28 +60,42 @@ def planned_guards() -> tuple[Guard, ...]:
     return plan.guards if plan else ()
 
 
-def complete(guard: Guard, key: str, *, fixed: bool) -> Guard:
-    """Ask for what a plan has not `fixed`. A direction is never assumed."""
-    left, right = st.columns(2)
-    lower, margin = guard.lower, guard.margin
-    if lower is None:
-        with left:
+def complete(guard: Guard, key: str, *, fixed: bool) -> Guard | None:
+    """Ask for what a plan has not `fixed`. Return None until the margin, or its lack, is given."""
+    first, second, third = st.columns([3, 3, 2], vertical_alignment="bottom")
+    if guard.lower is None:
+        with first:
             label = f"Direction of {fields.as_code(guard.name)}"
             lower = fields.choice(label, f"guard way{key}", DIRECTIONS, None, horizontal=True)
-    if not fixed:
-        with right:
-            label = "Margin: the harm that you accept, %"
-            margin = fields.number(label, f"margin{key}", 0.0, 1000.0, help=define("margin")) or 0
-    return replace(guard, lower=lower, margin=margin)
+        guard = replace(guard, lower=lower)
+    if fixed:
+        return guard
+    with third:
+        if fields.opt_out(NO_MARGIN, f"no margin{key}", of=f"margin{key}"):
+            return guard
+    with second:
+        label = "Margin: the harm that you accept, %"
+        typed = fields.text(label, f"margin{key}", help=define("margin"))
+    if not typed:
+        advice = "With a margin, a win ships only when more harm than that is ruled out."
+        show.say(advice, "caution", f"Give {guard.name} a margin, or choose “{NO_MARGIN}”.")
+        return None
+    try:
+        return replace(guard, margin=MARGIN.read(typed))
+    except data.DataError as error:
+        show.say(str(error), "failed")
+        return None
 
 
 def with_guards(
     options: stats.Options, guards: Sequence[Guard], unmeasured: Sequence[Guard]
 ) -> stats.Options | None:
-    """A planned guardrail with no figures stays in, so that its margin still holds shipping back."""
-    if unsaid := [each.name for each in guards if each.lower is None]:
-        show.say(f"Say whether higher or lower is better for {', '.join(unsaid)}.", "caution")
-        return None
-    lower = [each.name for each in guards if each.lower]
-    margins = {each.name: each.margin / 100 or None for each in (*unmeasured, *guards)}
-    return replace(options, lower_is_better=(*options.lower_is_better, *lower), guardrails=margins)
+    """Return the options with these guardrails, or None while one that has figures has no direction.
+
+    A planned guardrail with no figures stays in, so that its margin still holds shipping back.
+    """
+    for guard in guards:
+        if (directed := direction.added_to(options, guard.name, guard.lower)) is None:
+            return None
+        options = directed
+    return replace(options, guardrails={each.name: each.share for each in (*unmeasured, *guards)})

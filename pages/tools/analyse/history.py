@@ -100,4 +100,6 @@ def _rows(look: int, users: float, analysis: stats.Analysis) -> list[Seen]:
             rows.append(replace(now, arm=each.arm, safe=each.metric))
         elif each.outcome == "harmed":
             rows.append(replace(now, arm=each.arm, harmed=each.metric))
+        elif each.holds_back:
+            rows.append(replace(now, arm=each.arm, held=each.metric))
     return rows

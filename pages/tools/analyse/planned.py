@@ -83,7 +83,7 @@ def departures(analysis: stats.Analysis, end: Ending, columns: Sequence[str] = (
         "the split is another": split is None or abs(in_b - plan.share) > 0.5,
         f"it has {formats.plural(len(analysis.decisions), 'treatment')}": len(analysis.decisions)
         != plan.treatments,
-        "it has no covariate": plan.covariate and primary.decisive and not is_adjusted,
+        "it has no covariate": plan.covariate and primary.tested and not is_adjusted,
         "it adjusts for a covariate": is_full and is_adjusted and not plan.covariate,
         "the metric is capped": options.cap is not None,
         f"it ends with only {reached:.0%} of the planned users": end.looks.ended and reached < 0.9,

@@ -8,7 +8,7 @@ import stats
 from pages.parts import formats, markup
 from stats import Analysis, Finding
 
-from .verdicts import adjusted_for, gap_style, level, metric_name
+from .verdicts import adjusted_for, deciding, figure, gap_style, level, metric_name
 
 STATUS = {
     "better": "✓ Better",
@@ -44,14 +44,14 @@ def decision(analysis: Analysis) -> tuple[str, str]:
     guardrails = [
         each for each in analysis.findings if each.role == "guardrail" and each.arm == arm
     ]
+    is_better = primary.outcome == "better"
+    lacking = f"without showing that {arm} is safe" if is_better else f"with no case for {arm}"
     lead = {
         "ship": f"Ship {arm}.",
         "do not ship": f"Do not ship {arm}.",
         "give up": f"Give up on {arm}: stop the test, and keep {primary.control}.",
         "carry on": "Carry on: keep the test running, and do not ship yet.",
-        "inconclusive": (
-            f"Inconclusive: the test has ended with no case for {arm}, so keep {primary.control}."
-        ),
+        "inconclusive": f"Inconclusive: the test has ended {lacking}, so keep {primary.control}.",
         "no verdict": "No verdict: do not decide on these figures.",
     }[analysis.decision]
     others = [f"{name}: {each}" for name, each in analysis.decisions.items() if name != arm]
@@ -80,7 +80,8 @@ def _reason(analysis: Analysis, primary: Finding, guardrails: Sequence[Finding])
             found += f", which {_moved(primary)}."
         if primary.outcome == "worse":
             return found + _stop_now(look)
-        return found + _of_guardrails(analysis, guardrails) + _overstates(analysis, look)
+        found += _of_guardrails(analysis, guardrails) + _not_compared(guardrails)
+        return found + _overstates(analysis, look)
     if analysis.decision == "give up" and look and look.chance is not None:
         return (
             f"Even if the true lift in {name} is the planned MDE (the gain that the test was "
@@ -96,10 +97,12 @@ def _reason(analysis: Analysis, primary: Finding, guardrails: Sequence[Finding])
 def _moved(finding: Finding) -> str:
     before, after = (level(finding, mean) for mean in finding.means)
     size = (
-        formats.lift(finding.lift.value) if finding.lift else gap_style(finding)(finding.difference)
+        f"a lift of {formats.lift(finding.lift.value)}"
+        if finding.lift
+        else f"a difference of {gap_style(finding)(finding.difference)}"
     )
     adjusted = "" if finding.adjustment == "Plain" else " after adjustment"
-    return f"went from {before} to {after} (a lift of {size}{adjusted})"
+    return f"went from {before} to {after} ({size}{adjusted})"
 
 
 def _stop_now(look: stats.Interim | None) -> str:
@@ -114,29 +117,70 @@ def _overstates(analysis: Analysis, look: stats.Interim | None) -> str:
 
 
 def _of_guardrails(analysis: Analysis, guardrails: Sequence[Finding]) -> str:
-    margins = analysis.options.guardrails
+    """Say what keeps a win from shipping, or else what harm is and is not ruled out."""
+    margins, by_name = analysis.options.guardrails, {each.metric: each for each in guardrails}
     safe = [each.metric for each in guardrails if each.outcome == "safe"]
     limits = {name: f"{name} {100 * margin:g}% worse" for name, margin in margins.items() if margin}
+    plan = analysis.options.looks
+    was_held = isinstance(plan, stats.Planned) and plan.between_looks and plan.held_back
+    looked = "At the last look it seemed" if was_held else "It seems"
+    obstacles = [
+        f"the guardrail {each.metric}, which {_moved(each)}, holds the win back. {looked} worse, "
+        "although harm is not proved."
+        for each in guardrails
+        if each.holds_back
+    ]
     if waiting := [words for name, words in limits.items() if name not in safe]:
-        return f" But we cannot rule out that it makes {' or '.join(waiting)}, which is the limit."
+        obstacles.append(
+            f"we cannot rule out that it makes {' or '.join(waiting)}, which is the margin."
+        )
+    if obstacles:
+        return f" But {' And '.join(obstacles)}"
     words = (
-        f" It does not make {' or '.join(limits.values())}, which is the limit." if limits else ""
+        f" It does not make {' or '.join(limits.values())}, which is the margin." if limits else ""
     )
-    if open_ones := [name for name in margins if name not in limits]:
+    harms = [_harm_left_open(name, by_name.get(name)) for name in margins if name not in limits]
+    if open_ones := list(filter(None, harms)):
         words += (
-            f" No limit was set for {', '.join(open_ones)}, so some harm there is not ruled out."
+            f" We cannot rule out {', or '.join(open_ones)}. If that matters, give the guardrail "
+            "a margin: a win then waits until more harm than that is ruled out."
         )
     return words
 
 
-def _what_is_ruled_out(primary: Finding) -> str:
-    name, lift = metric_name(primary), primary.lift
-    gap = next(each for each in primary.readings if each.decides).difference
-    shown, style = (
-        (lift, formats.lift) if lift and math.isfinite(lift.low) else (gap, gap_style(primary))
+def _harm_left_open(name: str, guardrail: Finding | None) -> str:
+    """Name the most harm in the interval of a guardrail with no margin, if it holds any."""
+    if guardrail is None:
+        return f"harm in {name}, which has no figures"
+    if guardrail.tested is None:
+        return ""
+    interval, style = _lift_or_difference(guardrail)
+    worst = interval.low if guardrail.higher_is_better else interval.high
+    is_harm = (worst < 0) == guardrail.higher_is_better
+    return f"a change of {style(worst)} in {name}" if is_harm else ""
+
+
+def _not_compared(guardrails: Sequence[Finding]) -> str:
+    """Say why a guardrail that has figures has no interval."""
+    return "".join(
+        f" {each.metric} is 0 for every user, so no change in percent can be worked out."
+        if each.means == (0, 0)
+        else f" {each.metric} could not be compared. {each.problem}"
+        for each in guardrails
+        if each.tested is None
     )
-    if not math.isfinite(shown.low):
-        return f"There are too few events to tell what happened to {name}, either way."
+
+
+def _lift_or_difference(finding: Finding) -> tuple[stats.Estimate, formats.Format]:
+    """Return the lift, or the difference where only that has an interval, and how to write it."""
+    lift, gap = finding.lift, finding.judged_difference or deciding(finding).difference
+    if lift and (math.isfinite(lift.low) or not math.isfinite(gap.low)):
+        return lift, formats.lift
+    return gap, gap_style(finding)
+
+
+def _what_is_ruled_out(primary: Finding) -> str:
+    name, (shown, style) = metric_name(primary), _lift_or_difference(primary)
     if not shown.covers(0):
         return f"The change in {name} could be chance, once the several arms are allowed for."
     return (
@@ -165,24 +209,33 @@ def scorecard(analysis: Analysis) -> str:
 
 def _row(finding: Finding) -> list[str]:
     lift, way = finding.lift, "" if finding.higher_is_better else ", lower is better"
-    has_interval = lift is not None and math.isfinite(lift.low)
     limit = finding.margin and (-finding.margin if finding.higher_is_better else finding.margin)
     means = (level(finding, mean) if math.isfinite(mean) else "" for mean in finding.means)
     return [
         f"{metric_name(finding)} ({ROLES[finding.role]}{way})",
         finding.arm,
         *means,
-        ""
-        if lift is None
-        else formats.estimate(lift)
-        if has_interval
-        else formats.lift(lift.value),
-        _bar(lift, limit) if lift and has_interval else "",
+        _change(finding) if finding.tested else "",
+        _bar(lift, limit) if lift and math.isfinite(lift.low) else "",
         f"{100 * limit:+g}%".replace("-", "−") if limit else "",
-        "✗ Unlikely to win"
-        if finding.interim and finding.interim.futile
-        else STATUS[finding.outcome],
+        _status(finding),
     ]
+
+
+def _change(finding: Finding) -> str:
+    shown, style = _lift_or_difference(finding)
+    return ("" if shown is finding.lift else "Difference: ") + figure(shown, style)
+
+
+def _status(finding: Finding) -> str:
+    if finding.holds_back:
+        return "? Seems worse"
+    if finding.role == "information" and finding.outcome in ("better", "worse"):
+        # Its direction has a default, which the reader may not have seen.
+        way = "higher" if finding.higher_is_better else "lower"
+        return f"{STATUS[finding.outcome]}, if {way} is better"
+    is_futile = finding.interim and finding.interim.futile
+    return "✗ Unlikely to win" if is_futile else STATUS[finding.outcome]
 
 
 def _bar(lift: stats.Estimate, limit: float | None) -> markup.Html:
@@ -226,6 +279,9 @@ def settings_in_words(analysis: Analysis, stage: str) -> str:
         f"Lifts are adjusted by {primary.adjustment} for {covariates}." if covariates else "",
         f"The {primary.family} treatments share the risk of a false alarm."
         if primary.family > 1
+        else "",
+        "A guardrail's interval may be wider, because several comparisons share the risk of a false alarm."
+        if options.guardrails and (primary.family > 1 or len(options.guardrails) > 1)
         else "",
     ]
     return " ".join(filter(None, parts))

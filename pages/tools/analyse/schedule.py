@@ -76,7 +76,7 @@ def as_planned(
     elapsed = [known[look].elapsed if look in known else look / plan.looks for look in earlier]
     points = sorted({(0.0, 0.0), (passed, users), *((each.elapsed, each.users) for each in made)})
     times, sizes = np.transpose(points)
-    z = {(each.arm, each.look): each.z for each in made if not (each.safe or each.harmed)}
+    z = {(each.arm, each.look): each.z for each in made if not each.is_of_a_guardrail}
     return stats.Planned(
         plan.users,
         tuple(np.interp(elapsed, times, sizes).round(2).tolist()),
@@ -90,6 +90,9 @@ def as_planned(
         {arm: tuple(z.get((arm, look), math.nan) for look in earlier) for arm, _ in z},
         tuple((each.safe, each.arm) for each in made if each.safe),
         tuple((each.harmed, each.arm) for each in made if each.harmed),
+        held_back=tuple(
+            (each.held, each.arm) for each in made if each.held and each.look == stage.look
+        ),
     )
 
 

@@ -11,7 +11,7 @@ import stats
 from pages.parts import show
 from pages.parts.plan_names import ALPHAS
 from pages.parts.terms import define
-from pages.tools.plan.saved import DIRECTIONS, SavedPlan
+from pages.tools.plan.saved import SavedPlan
 
 from . import fields, guards, planned
 
@@ -36,28 +36,22 @@ def choose_arms(
 
 
 def choose(
-    options: stats.Options, arms: Sequence[str], metric: str, scope: str, *, covariates: bool
+    options: stats.Options, arms: Sequence[str], scope: str, *, covariates: bool
 ) -> stats.Options:
-    """The direction, the split and the adjustment. A wrong one changes the verdict, so none is folded."""
+    """Ask for the split and the adjustment. A wrong one changes the verdict, so neither is folded."""
     plan = planned.current() or NO_PLAN
-    first, second, third = st.columns(3)
-    with first:
-        # A released link lists the metric under `lower`.
-        usual = int(plan.lower or "lower" in fields.link().arrived)
-        label = f"For {fields.as_code(metric)}"
-        lower = fields.choice(label, f"direction{scope}", DIRECTIONS, usual, horizontal=True)
-    with second:
+    left, right = st.columns(2)
+    with left:
         options = _split(options, arms, plan, scope)
     if covariates:
-        with third:
+        with right:
             label, kinds = (
                 "Which analysis did you plan to decide by?",
                 {"CUPED": True, "Plain": False},
             )
             adjust = fields.choice(label, f"decide{scope}", kinds, horizontal=True)
             options = replace(options, adjust=bool(adjust))
-    lowered = (metric,) if lower else ()
-    return replace(options, lower_is_better=lowered, planned_treatments=plan.treatments)
+    return replace(options, planned_treatments=plan.treatments)
 
 
 def _split(
@@ -102,15 +96,20 @@ def error_rates(options: stats.Options, scope: str) -> stats.Options:
 
 
 def for_one_metric(
-    options: stats.Options,
-    arms: Sequence[str],
-    metric: str,
-    scope: str = "",
-    *,
-    covariates: bool = False,
+    options: stats.Options, arms: Sequence[str], scope: str = "", *, covariates: bool = False
 ) -> stats.Options:
-    """Every option of a route that has no users' rows."""
-    options = choose(options, arms, metric, scope, covariates=covariates)
+    """Ask for the options of a route that has no users' rows."""
+    options = choose(options, arms, scope, covariates=covariates)
     with st.expander("α and a prior"):
         options = error_rates(options, scope)
     return guards.with_guards(options, [], guards.planned_guards()) or options
+
+
+def keeps_sign(key: str) -> bool | None:
+    """Ask about an amount that has no rows. Return False if it has both signs, and else None."""
+    label = "Its values can be both above and below 0"
+    help = (
+        "Switch this on for profit, or for a change in a score. Leave it off for revenue, even with "
+        "a few refunds. It matters only when the arms differ in size."
+    )
+    return False if fields.switch(label, key, help=help) else None

@@ -14,6 +14,7 @@ from stats.analysis.running_totals import METRIC, TREATMENT
 from . import (
     answer,
     charts,
+    direction,
     ending,
     fields,
     file_route,
@@ -47,8 +48,8 @@ def draw(frame: Frame) -> None:
 def _set_up(
     frame: Frame,
     table: pd.DataFrame,
-) -> tuple[data.Looks, str, stats.Options, ending.Ending, str] | None:
-    """The looks, the metric's name, the options, the ending, and the Python that reads the looks."""
+) -> tuple[data.Looks, str, bool | None, stats.Options, ending.Ending, str] | None:
+    """Return the looks, the metric's name and sign, the options, the ending, and code to read them."""
     if (chosen := look_columns.choose(table)) is None:
         return None
     me, plan = visitor.current(), planned.current()
@@ -61,14 +62,18 @@ def _set_up(
         return None
     control, treatment = chosen.arms[1:] if chosen.arms else ARMS
     name = (plan and plan.metric) or _shared_words(*chosen.values) or METRIC
-    options = stats.Options(control, (treatment,))
-    options = settings.for_one_metric(options, (control, treatment), name, f":{me.scope}:totals")
-    if (end := which_look.of_totals(frame, looks)) is None:
+    scope = f":{me.scope}:totals"
+    lower = direction.ask(frame, name, scope, source=(chosen.values, chosen.series))
+    keeps_sign = None if looks.variances is None else settings.keeps_sign(f"both signs{scope}")
+    usual = stats.Options(control, (treatment,))
+    usual = settings.for_one_metric(usual, (control, treatment), scope)
+    end, options = which_look.of_totals(frame, looks), direction.added_to(usual, name, lower)
+    if not (end and options):
         return None
     code = f"looks = data.read_looks(table, {python_code.literal(chosen)}, answers={answers!r})"
     if end.rows:
         looks, code = looks.at(end.rows), f"{code}.at({end.rows})"
-    return looks, name, replace(options, looks=end.looks), end, code
+    return looks, name, keeps_sign, replace(options, looks=end.looks), end, code
 
 
 def _shared_words(control: str, treatment: str) -> str:
@@ -80,12 +85,15 @@ def _answer(
     frame: Frame,
     looks: data.Looks,
     name: str,
+    keeps_sign: bool | None,
     options: stats.Options,
     end: ending.Ending,
     reading: str,
 ) -> None:
     try:
-        series = stats.follow_totals(looks.users, looks.values, looks.variances, options, name)
+        series = stats.follow_totals(
+            looks.users, looks.values, looks.variances, options, name, keeps_sign=keeps_sign
+        )
     except stats.StatsError as error:
         show.say(str(error), "failed")
         return
@@ -112,7 +120,7 @@ def _answer(
         reading,
         f"options = {python_code.literal(options)}",
         "series = stats.follow_totals(looks.users, looks.values, looks.variances, options, "
-        f"{name!r})",
+        f"{name!r}, keeps_sign={keeps_sign})",
         "analysis = series.analysis",
     )
     result = answer.read_out(series.analysis, end, account, code)

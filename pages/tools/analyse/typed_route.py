@@ -1,7 +1,7 @@
 """Each arm's summary, typed in."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -9,7 +9,7 @@ import stats
 from pages.parts import show
 from pages.tools.plan.saved import MOST_GUARDRAILS, Guard
 
-from . import answer, ending, fields, guards, history, planned, settings, which_look
+from . import answer, direction, ending, fields, guards, history, planned, settings, which_look
 from .frame import Frame
 
 ARMS = {"A": "A, the control", "B": "B, the treatment"}
@@ -20,6 +20,14 @@ EXAMPLE = {"users": (1000, 1000), "conversions": (100, 130), "mean": (20, 21), "
 KINDS = {"A rate": True, "An amount": False}
 LARGEST = 10**15
 Typed = dict[str, dict[str, Any]]
+
+
+class TypedGuard(NamedTuple):
+    """A guardrail with each arm's figures, and what was said about their sign."""
+
+    guard: Guard
+    figures: Typed
+    keeps_sign: bool | None
 
 
 def draw(frame: Frame) -> None:
@@ -43,38 +51,46 @@ def _set_up(
         usual = plan.metric or ("conversion" if rate else "the mean")
         name = fields.text("Its name", "name", placeholder=usual, width=180).strip() or usual
         cuped = fields.switch("Add a covariate, for CUPED", "covariate")
+        keeps_sign = None if rate else settings.keeps_sign("both signs")
+    lower = direction.ask(frame, name, "")
     own = ["users", *(["conversions"] if rate else ["mean", "sd"])]
     names = [*own, *(["x_mean", "x_sd", "rho"] if cuped else [])]
     arms = ARMS | {arm: arm for arm in "CDEFGHIJ"[: plan.treatments - 1]}
     typed = {arm: _fields(arm, names) for arm in arms}
-    options = settings.for_one_metric(stats.Options("A"), list(arms), name, covariates=cuped)
-    measured, unmeasured = _guardrails(list(arms))
+    options = settings.for_one_metric(stats.Options("A"), list(arms), covariates=cuped)
+    guardrails = _guardrails(list(arms))
     if any(values[each] is None for values in typed.values() for each in own):
         show.say("Fill in every arm's numbers.", "caution")
-        st.button("Fill in a made-up example", on_click=_use_example)
+        st.button("Fill in a made-up example", on_click=_use_example, args=[name == usual])
         return None
+    if guardrails is None:
+        return None
+    measured, unmeasured = guardrails
     adjusted = cuped and _has_covariate(typed)
     frame.has_empty_fields = bool(unmeasured) or cuped != adjusted
     try:
-        metrics = {name: _measured(typed, adjusted)}
-        for guard, figures in measured.items():
+        metrics = {name: _measured(typed, adjusted, keeps_sign)}
+        for guard, figures, sign in measured:
             if guard.name in metrics:
                 raise stats.StatsError(f"Two metrics are called “{guard.name}”. Rename one.")
             with_users = {arm: {"users": typed[arm]["users"]} | figures[arm] for arm in arms}
-            metrics[guard.name] = _measured(with_users, False)
+            metrics[guard.name] = _measured(with_users, False, sign)
     except stats.StatsError as error:
         show.say(str(error), "failed")
         return None
-    guarded = guards.with_guards(options, list(measured), unmeasured)
+    guarded = guards.with_guards(options, [each.guard for each in measured], unmeasured)
     end = guarded and which_look.of_one_look(
         frame, history.subject_of(name, "A"), sum(values["users"] for values in typed.values())
     )
-    if not (guarded and end):
+    chosen = guarded and direction.added_to(guarded, name, lower)
+    if not (chosen and end):
         return None
-    return metrics, replace(guarded, looks=end.looks_for(guarded)), end, adjusted
+    return metrics, replace(chosen, looks=end.looks_for(chosen)), end, adjusted
 
 
-def _use_example() -> None:
+def _use_example(is_unnamed: bool) -> None:
+    if is_unnamed:  # A metric that the visitor has named is their own, and so is its direction.
+        direction.suggest_higher("")
     for name, values in EXAMPLE.items():
         for arm, value in zip("ab", values, strict=True):
             fields.put(f"{name}_{arm}", str(value))
@@ -97,8 +113,8 @@ def _number(label: str, kind: str, key: str, default: float | None = None) -> An
     return fields.number(label, key, -limit, limit, default)
 
 
-def _guardrails(arms: list[str]) -> tuple[dict[Guard, Typed], list[Guard]]:
-    """Those with all their figures, and those still without."""
+def _guardrails(arms: list[str]) -> tuple[list[TypedGuard], list[Guard]] | None:
+    """Return the guardrails with all their figures, and those without. None while a margin is open."""
     in_the_plan = list(guards.planned_guards())
     counts = [str(count) for count in range(MOST_GUARDRAILS + 1)]
     more = (
@@ -106,7 +122,7 @@ def _guardrails(arms: list[str]) -> tuple[dict[Guard, Typed], list[Guard]]:
         if in_the_plan
         else int(fields.select("Guardrails", "guardrails", counts, "0", width=180) or 0)
     )
-    measured, unmeasured = {}, []
+    measured, unmeasured, is_open = [], [], False
     for number, guard in enumerate(in_the_plan or [Guard()] * more, 1):
         key, is_planned = f"guard{number}", bool(guard.name)
         with st.container(border=True):
@@ -128,12 +144,15 @@ def _guardrails(arms: list[str]) -> tuple[dict[Guard, Typed], list[Guard]]:
                     }
                     for arm in arms
                 }
-            guard = guards.complete(guard, key, fixed=is_planned)
-        if any(value is None for values in figures.values() for value in values.values()):
-            unmeasured.append(guard)
+            keeps_sign = None if rate else settings.keeps_sign(f"{key}_both signs")
+            completed = guards.complete(guard, key, fixed=is_planned)
+        if completed is None:
+            is_open = True
+        elif any(value is None for values in figures.values() for value in values.values()):
+            unmeasured.append(completed)
         else:
-            measured[guard] = figures
-    return measured, unmeasured
+            measured.append(TypedGuard(completed, figures, keeps_sign))
+    return None if is_open else (measured, unmeasured)
 
 
 def _has_covariate(typed: Typed) -> bool:
@@ -155,9 +174,9 @@ def _has_covariate(typed: Typed) -> bool:
     return False
 
 
-def _measured(typed: Typed, adjusted: bool) -> stats.Measured:
+def _measured(typed: Typed, adjusted: bool, keeps_sign: bool | None) -> stats.Measured:
     arms = {arm: _moments(arm, values, adjusted) for arm, values in typed.items()}
-    return stats.Measured(arms, binary="mean" not in typed["A"])
+    return stats.Measured(arms, binary="mean" not in typed["A"], keeps_sign=keeps_sign)
 
 
 def _moments(arm: str, values: dict[str, float], adjusted: bool) -> stats.Moments:

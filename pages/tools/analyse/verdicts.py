@@ -8,7 +8,6 @@ from pages.parts import formats
 from pages.parts.formats import Format
 from stats import Analysis, Finding
 from stats.analysis.findings import Reading
-from stats.choice_of_test import TEST_NAMES
 
 STATUS = {
     "passed": "Passed",
@@ -34,7 +33,7 @@ def metric_name(finding: Finding) -> str:
 def gap_style(finding: Finding) -> Format:
     """One count of decimals for a finding's differences, wherever they are shown."""
     scale, unit = (100, " points") if finding.binary else (1, "")
-    gap = finding.decisive.difference if finding.decisive else None
+    gap = finding.tested.difference if finding.tested else None
     # Four figures for the interval's far end, and two at least for its width.
     size = (
         min(max(-gap.low, gap.high), 100 * (gap.high - gap.low)) if gap else abs(finding.difference)
@@ -71,30 +70,33 @@ def sentence(finding: Finding) -> str:
     control, treatment = (level(finding, mean) for mean in finding.means)
     seen = f"Arm {finding.arm} has {treatment}, against {control} for arm {finding.control}"
     seen += "." if finding.higher_is_better else ", and lower is better."
-    reading = next(each for each in finding.readings if each.decides)
+    reading = deciding(finding)
     opening = "The" if finding.adjustment == "Plain" else f"With {finding.adjustment}, the"
-    gap = f"{opening} difference is {_figure(reading.difference, gap_style(finding))}"
+    gap = f"{opening} difference is {figure(reading.difference, gap_style(finding))}"
     if finding.interim:
         return f"{seen} {gap}. {_at_a_look(finding, finding.interim)}{_condition(finding)}"
     p = formats.p(finding.pvalue)
-    if finding.method != "normal":
-        p = f"by {TEST_NAMES[finding.method]}, {p}"
     if finding.family > 1:
         p += (
             f"; after Holm's correction for {finding.family} comparisons, "
             f"{formats.p(finding.corrected)}"
         )
-    lift = f", a lift of {_figure(reading.lift, formats.lift)}" if reading.lift else ""
-    in_doubt = finding.outcome == "no evidence" and finding.decisive
+    lift = f", a lift of {figure(reading.lift, formats.lift)}" if reading.lift else ""
+    in_doubt = finding.outcome == "no evidence"
     doubt = " An effect anywhere in that interval is still possible." if in_doubt else ""
     return f"{seen} {gap}{lift}; {p}.{doubt}{_condition(finding)}"
 
 
-def _figure(estimate: stats.Estimate, style: Format) -> str:
-    """With its interval, if it has one."""
+def figure(estimate: stats.Estimate, style: Format) -> str:
+    """Write an estimate with its interval. A look that cannot stop the test gives none."""
     return (
         formats.estimate(estimate, style) if math.isfinite(estimate.low) else style(estimate.value)
     )
+
+
+def deciding(finding: Finding) -> Reading:
+    """Return the reading that agrees with the outcome."""
+    return next(each for each in finding.readings if each.decides)
 
 
 def adjusted_for(finding: Finding) -> str:
@@ -154,7 +156,7 @@ def bayesian(finding: Finding) -> str:
 
     shrunk = (
         f"The lift is {formats.lift(belief.median)} ({formats.interval(belief.low, belief.high)})."
-        if math.isfinite(belief.median)
+        if finding.lift and math.isfinite(belief.median)
         else ""
     )
     return (
@@ -179,13 +181,13 @@ def result_rows(analysis: Analysis) -> list[Sequence[str]]:
     rows: list[Sequence[str]] = []
     for finding in analysis.findings:
         for name, each in intervals(finding).items():
-            if each.kind == "normal" and each.adjustment != "Plain":
+            if each.kind == "one look" and each.adjustment != "Plain":
                 name += f", variance cut {formats.share(each.variance_cut)}"
             gap, pvalue = (
                 formats.estimate(each.difference, gap_style(finding)),
                 each.difference.pvalue,
             )
-            lift = formats.estimate(each.lift) if each.lift else ""
+            lift = figure(each.lift, formats.lift) if each.lift else ""
             p = "" if math.isnan(pvalue) else formats.p(pvalue)
             rows.append([metric_name(finding), finding.arm, name, gap, lift, p])
     return rows

@@ -12,8 +12,9 @@ from data.tables import values
 from data.warehouse.pasted import how_to_print
 from data.warehouse.query import Dialect
 from pages.parts import browser, show
+from stats.choice_of_test import keeps_its_sign
 
-from . import answer, fields, history, settings, visitor, which_look
+from . import answer, direction, fields, history, settings, visitor, which_look
 from .frame import Frame
 
 IF_IT_MATTERS = "Ask me if it matters"
@@ -62,32 +63,34 @@ def _set_up(frame: Frame) -> Callable[[], None] | None:
     if len(arms) < 2:
         show.say("The result has only one arm, so there is nothing to compare.", "failed")
         return None
+    name = data.Metric(query.metric, per=query.per).name
+    lower = direction.ask(frame, name, ":warehouse", source=query.keep)
     if (options := settings.choose_arms(list(arms), "warehouse")) is None:
         return None
-    name = data.Metric(query.metric, per=query.per).name
     options = settings.for_one_metric(
-        options, list(arms), name, ":warehouse", covariates=bool(result.covariates)
+        options, list(arms), ":warehouse", covariates=bool(result.covariates)
     )
     subject = history.subject_of(name, options.control, query.keep)
-    if end := which_look.of_one_look(
-        frame, subject, sum(result.users.values()), scope=":warehouse"
-    ):
-        return partial(
-            answer.from_summaries,
-            frame,
-            {name: stats.Measured(arms, result.binary)},
-            replace(options, looks=end.looks_for(options)),
-            end,
-            [
-                result.account,
-                "Aggregates cannot give the A/A audit, a cap, a model, or the check for one "
-                "very large user.",
-            ],
-            covariates=result.covariates,
-            users=result.users,
-            in_two_arms=result.in_two_arms,
-        )
-    return None
+    end = which_look.of_one_look(frame, subject, sum(result.users.values()), scope=":warehouse")
+    options = direction.added_to(options, name, lower)
+    if not (end and options):
+        return None
+    keeps_sign = keeps_its_sign(*result.totals) if result.totals else None
+    return partial(
+        answer.from_summaries,
+        frame,
+        {name: stats.Measured(arms, result.binary, keeps_sign)},
+        replace(options, looks=end.looks_for(options)),
+        end,
+        [
+            result.account,
+            "Aggregates cannot give the A/A audit, a cap, a model, or the check for one very "
+            "large user.",
+        ],
+        covariates=result.covariates,
+        users=result.users,
+        in_two_arms=result.in_two_arms,
+    )
 
 
 def _query() -> tuple[Dialect, data.Query]:

@@ -170,9 +170,9 @@ class Settings:
 
 
 def _sized(guard: Guard) -> stats.Guardrail:
-    if guard.lower is None or not guard.baseline:
+    if guard.lower is None or not (guard.share and guard.baseline):
         raise stats.StatsError(
             f"“{guard.name}” has a margin, so give its direction and its baseline below."
         )
     baseline = guard.baseline if guard.sd else guard.baseline / 100
-    return stats.Guardrail(guard.name, guard.margin / 100, baseline, guard.sd or None, guard.lower)
+    return stats.Guardrail(guard.name, guard.share, baseline, guard.sd or None, guard.lower)

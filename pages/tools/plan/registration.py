@@ -73,7 +73,8 @@ def markdown(timetable: Timetable, words: Settings, link: str) -> str:
 ## Decision
 
 - A guardrail is harmed, or z is beyond the line against B: keep A.
-- Beyond the line in B's favour, and every guardrail that has a margin is safe: ship B.
+- Beyond the line in B's favour, every guardrail that has a margin is safe, and no other is worse on
+  the one-look line: ship B.
 - Under a futility line, if the table has one: give up.
 - Otherwise: carry on. At the last look, report no evidence of a difference, with the interval.
 - After an early stop: report the median-unbiased estimate beside the naive one, say that the size

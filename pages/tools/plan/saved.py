@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+import data
 import stats
 from pages.parts import formats
 from pages.parts.plan_names import ALPHAS, PLAN_NAMES, PLANS
@@ -11,21 +12,45 @@ from pages.parts.settings import Choice, Day, Menu, Number, Rows, Switch, Text, 
 DIRECTIONS = {"Higher is better": False, "Lower is better": True}
 FUTILITY = {"Never": None, "Under 10%": 0.1, "Under 20%": 0.2}
 MOST_GUARDRAILS, MOST_TREATMENTS = 4, 9
+NO_MARGIN = "No margin"
+
+
+class Margin(Number):
+    """The harm that someone accepts in a guardrail, in percent. It is never 0."""
+
+    def parse(self, text: str) -> float:
+        if not (margin := super().parse(text)):
+            raise ValueError(text)
+        return margin
+
+    def read(self, typed: str) -> float:
+        if not (margin := super().read(typed)):
+            raise data.DataError(
+                "A margin cannot be 0, because no test can show that a harmless change does no "
+                f"harm at all. Give the harm that you accept, or choose “{NO_MARGIN}”."
+            )
+        return margin
+
+
+MARGIN = Margin("Margin, %", "margin", 0.0, 1000.0, term="margin")
 
 
 @dataclass(frozen=True)
 class Guard:
-    """A guardrail. Its direction is None until someone has said it. A margin or an SD of 0 is none."""
+    """A guardrail. Its direction is None until someone has said it. An SD of 0 means a rate."""
 
     name: str = setting("", Text("", "name"))
     lower: bool | None = setting(
         None, Menu("Direction", "way", {"Not said yet": None} | DIRECTIONS)
     )
-    margin: float = setting(
-        0.0, Number("Margin, % (0 for none)", "margin", 0.0, 1000.0, term="margin")
-    )
+    margin: float | None = setting(None, MARGIN)
     baseline: float = setting(0.0, Number("Baseline (a rate in %)", "baseline", 0.0, 1e12))
     sd: float = setting(0.0, Number("SD (0 for a rate)", "sd", 0.0, 1e12))
+
+    @property
+    def share(self) -> float | None:
+        """Return the margin as `stats` takes it: a share of the baseline, or None."""
+        return self.margin and self.margin / 100
 
     @property
     def words(self) -> str:
@@ -36,7 +61,10 @@ class Guard:
 
 @dataclass(frozen=True)
 class Seen:
-    """One arm at a look that was made: the primary metric's z, or a guardrail `safe` or `harmed`."""
+    """One arm at a look that was made: the primary metric's z, or else the name of a guardrail.
+
+    That guardrail was `safe`, or was `harmed`, or `held` a win back.
+    """
 
     look: int = setting(0, Number("", "look", 1, 100))
     users: int = setting(0, Number("", "users", 1, 10**15))
@@ -45,6 +73,11 @@ class Seen:
     z: float = setting(0.0, Number("", "z", -1e9, 1e9))
     safe: str = setting("", Text("", "safe"))
     harmed: str = setting("", Text("", "harmed"))
+    held: str = setting("", Text("", "held"))
+
+    @property
+    def is_of_a_guardrail(self) -> bool:
+        return bool(self.safe or self.harmed or self.held)
 
 
 @dataclass(frozen=True)

@@ -1,38 +1,17 @@
-"""Two tests that need no bell curve: Fisher's for rates, and reshuffling for amounts."""
+"""A p-value that needs no bell curve, from dealing the users to the arms many times."""
 
 import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Floats, Seed, StatsError, arm_flags, finite, one_per_user
+from ..inputs import Floats, Seed, StatsError, arm_flags, finite, one_per_user
 
 # In one deal, about this many users are placed one by one. The others' total is near normal.
 DEALT_ONE_BY_ONE = 1000
 DEALS_AT_A_TIME = 500
 # Once so many deals are as far out as the real one, the p-value is large and known well enough.
 ENOUGH_AS_FAR = 300
-
-
-def fisher_pvalue(converted_a: int, users_a: int, converted_b: int, users_b: int) -> float:
-    """Fisher's two-sided test: the chance of a table that is no likelier than this one."""
-    everyone, events = users_a + users_b, converted_a + converted_b
-    users, seen = min((users_a, converted_a), (users_b, converted_b))
-    if 2 * events > everyone:
-        events, seen = everyone - events, users - seen
-    # Only counts near the expected one have any chance, so billions of users cost nothing.
-    expected = events * users / everyone
-    reach = 40 * math.sqrt(expected) + 500
-    first, last = int(max(expected - reach, 0)), int(min(expected + reach, events, users))
-    if not first <= seen <= last:
-        return 0.0
-    count = np.arange(first, last, dtype=float)
-    # The hypergeometric chance of each count, as a multiple of the one before.
-    steps = (events - count) * (users - count) / (count + 1)
-    steps /= everyone - events - users + count + 1
-    log_chance = np.append(0, np.log(steps).cumsum())
-    chance = np.exp(log_chance - log_chance.max())
-    return float(chance[chance <= chance[seen - first] * (1 + 1e-7)].sum() / chance.sum())
 
 
 def reshuffle_pvalue(
