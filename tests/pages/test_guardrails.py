@@ -7,7 +7,8 @@ from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
-from pages.tools.analyse import ending
+import stats
+from pages.tools.analyse import ending, readout
 from pages.tools.analyse.direction import HIGHER, LOWER
 from pages.tools.plan.inputs import Settings
 from pages.tools.plan.saved import Guard
@@ -125,6 +126,26 @@ def test_a_win_that_a_guardrail_blocks_says_why():
 def test_a_rate_with_no_lift_shows_its_differences_interval():
     app = open_page("analyse", **A_WIN | {"conversions_a": "2", "conversions_b": "9"})
     assert "Difference: +0.01750 points (+0.00125 to +0.03375)" in found(app, "<td>.*?</td>")
+
+
+@pytest.mark.parametrize(
+    ("sign", "of_a_guardrail", "of_the_primary"),
+    [
+        (1, "cannot rule out a fall to zero in money.", "A fall to zero is still possible"),
+        (-1, "cannot rule out a change of −254%", "rules out a change in money below −254%"),
+    ],
+)
+def test_only_a_negative_amount_is_said_to_fall_by_over_100_percent(
+    sign, of_a_guardrail, of_the_primary
+):
+    means = {"A": sign, "B": sign - 0.5}
+    money = stats.Measured({arm: stats.Moments(5000, [means[arm]], [[400]]) for arm in means})
+    rates = {"A": stats.Moments.of_rate(500, 5000), "B": stats.Moments.of_rate(650, 5000)}
+    options = stats.Options("A", guardrails={"money": None}, higher_is_better="money")
+    win = stats.analyse_summaries({"orders": stats.Measured(rates, True), "money": money}, options)
+    assert of_a_guardrail in readout.decision(win)[1]
+    alone = stats.analyse_summaries({"money": money}, stats.Options("A"))
+    assert of_the_primary in readout.decision(alone)[1]
 
 
 def test_typed_amounts_are_asked_about_their_sign():

@@ -154,6 +154,8 @@ def _harm_left_open(name: str, guardrail: Finding | None) -> str:
         return f"harm in {name}, which has no figures"
     if guardrail.tested is None:
         return ""
+    if guardrail.higher_is_better and _may_fall_to_zero(guardrail):
+        return f"a fall to zero in {name}"
     interval, style = _lift_or_difference(guardrail)
     worst = interval.low if guardrail.higher_is_better else interval.high
     is_harm = (worst < 0) == guardrail.higher_is_better
@@ -179,10 +181,20 @@ def _lift_or_difference(finding: Finding) -> tuple[stats.Estimate, formats.Forma
     return gap, gap_style(finding)
 
 
+def _may_fall_to_zero(finding: Finding) -> bool:
+    """Return whether the lift's interval reaches −100%, which a metric such as revenue cannot pass."""
+    return finding.means[0] > 0 and finding.lift is not None and finding.lift.covers(-1)
+
+
 def _what_is_ruled_out(primary: Finding) -> str:
     name, (shown, style) = metric_name(primary), _lift_or_difference(primary)
     if not shown.covers(0):
         return f"The change in {name} could be chance, once the several arms are allowed for."
+    if _may_fall_to_zero(primary):
+        return (
+            f"It rules out a change in {name} above {style(shown.high)}. A fall to zero is still "
+            "possible, and so is no change."
+        )
     return (
         f"It rules out a change in {name} below {style(shown.low)} or above {style(shown.high)}. "
         "Anything between is still possible, including no change."
