@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -32,6 +33,9 @@ def analyse(
     unit: str | None = None,
     answers: Mapping[str, str] | None = None,
     joined: str | None = None,
+    events: pd.DataFrame | str | PathLike[str] | None = None,
+    window: float | None = None,
+    users: Mapping[Any, float] | None = None,
     **options: Any,
 ) -> stats.Analysis:
     """Analyse a test with any number of arms, with the checks and defaults of the Analyse page.
@@ -44,7 +48,11 @@ def analyse(
         covariates: Columns that were measured before assignment, for CUPED.
         unit: The id of what was randomised. By default, the one that the page would suggest.
         answers: Replies to the questions that `data.Unanswered` raises, by their key.
-        joined: The date of joining. By default, the one that the page would suggest.
+        joined: The column that says when each unit entered. By default, it is filled in as on the
+            page, or else asked.
+        events: A second table or path, of what happened, joined to the first by `unit`.
+        window: The days after entering in which an event counts, or `math.inf` for all of them.
+        users: Each arm's size, where the table leaves out the users who did nothing.
         options: Any other field of `stats.Options`. Without `looks`, this is the test's only look.
 
     Example:
@@ -56,15 +64,29 @@ def analyse(
         'better'
     """
     from . import data, stats
+    from .data.tables.second_table import PREFIX
 
-    if isinstance(table, str | PathLike):
-        table = data.read_text({Path(table).name: Path(table).read_bytes()}, answers=answers)
+    def read(source: pd.DataFrame | str | PathLike[str], prefix: str = "") -> pd.DataFrame:
+        if not isinstance(source, str | PathLike):
+            return source
+        files = {Path(source).name: Path(source).read_bytes()}
+        return data.read_text(files, answers=data.Interview.of(answers).about(prefix))
+
     roles = data.Roles(arm, metrics, covariates, unit, joined)  # type: ignore[arg-type]
-    profile = data.Profile(table)
-    prepared = data.prepare(profile, data.suggest(profile).complete(roles), answers)
+    profile = data.Profile(read(table))
+    prepared = data.prepare(
+        profile,
+        data.suggest(profile).complete(roles),
+        answers,
+        events=None if events is None else read(events, PREFIX),
+        window=window,
+        users=users,
+    )
     if isinstance(treatments := options.get("treatments"), list | tuple):
         options["treatments"] = tuple(map(prepared.arm_name, treatments))
     if isinstance(split := options.get("split"), Mapping):
         options["split"] = {prepared.arm_name(label): share for label, share in split.items()}
     sample = stats.Sample(**prepared.arrays)
-    return stats.analyse(sample, stats.Options(prepared.arm_name(control), **options))
+    analysis = stats.analyse(sample, stats.Options(prepared.arm_name(control), **options))
+    account = (prepared.account,) if prepared.left_out else ()
+    return replace(analysis, notes=(*account, *prepared.notes))

@@ -41,13 +41,18 @@ class Labels:
     names: list[str]
     merged: list[str]
 
-    def rows_of(self, name: str) -> NDArray[np.bool_]:
-        *known, wanted = _key(pd.Series([*self.names, name.strip()]))
-        return (
-            self.codes == known.index(wanted)
-            if wanted in known
-            else np.zeros(len(self.codes), bool)
-        )
+    def code_of(self, label: object) -> int | None:
+        """Return a label's index into `names`, however it is spelled, or None if it is not there."""
+        *known, wanted = _key(pd.Series([*self.names, str(label).strip()]))
+        return known.index(wanted) if wanted in known else None
+
+    def name_of(self, label: object) -> str:
+        code = self.code_of(label)
+        return str(label) if code is None else self.names[code]
+
+    def rows_of(self, label: str) -> NDArray[np.bool_]:
+        code = self.code_of(label)
+        return np.zeros(len(self.codes), bool) if code is None else self.codes == code
 
 
 def text(column: pd.Series) -> pd.Series:

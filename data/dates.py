@@ -25,6 +25,8 @@ WRITTEN = re.compile(f"{YEAR_FIRST}|{YEAR_LAST}|{NAMED}")
 COMPACT = r"20[0-3]\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?:[0-2]\d(?:[0-5]\d){0,2})?"
 SINCE_1970 = r"(?:1[3-9]|2[01])\d{8}(?:\d{3}|\d{6}|\d{9}|\.\d{1,6})?"
 UNITS = {10: "s", 13: "ms", 16: "us", 19: "ns"}
+# What databases write for a time that never came.
+NO_TIME = ("0000-00-00", "0001-01-01", "1970-01-01")
 MOST_PERIODS = 30
 A_MONDAY = date(2020, 1, 6)
 # A stray date lies over this many days from the rest, and has under this share of their rows.
@@ -82,7 +84,7 @@ def dates(column: pd.Series, answers: Answers = None) -> pd.Series:
         typed = typed.mask(typed.str.fullmatch(COMPACT), typed.str.ljust(14, "0"))
     elif _are_foreign(_filled(column)):
         typed = typed.map(in_english)
-    blank = typed.str.lower().isin(cells.MISSING)
+    blank = typed.str.lower().isin(cells.MISSING) | typed.str.startswith(NO_TIME)
     days = (
         typed[typed.str.match(YEAR_LAST)].str.replace(r"[ T].*", "", regex=True).drop_duplicates()
     )
@@ -117,8 +119,11 @@ def dates(column: pd.Series, answers: Answers = None) -> pd.Series:
 def moments_in_time(column: pd.Series, answers: Answers = None) -> NDArray[np.float64]:
     """Numbers that put the rows in order: days since a Monday for dates, and first appearance for labels."""
     if holds_dates(column):
-        moments = dates(column, answers).dt.tz_localize(None)
-        return (moments.to_numpy() - np.datetime64(A_MONDAY)) / np.timedelta64(1, "D")
+        moments = dates(column, answers).dt.tz_localize(None).to_numpy()
+        days = (moments - np.datetime64(A_MONDAY)) / np.timedelta64(1, "D")
+        for never in map(date.fromisoformat, NO_TIME[1:]):
+            days[days == (never - A_MONDAY).days] = np.nan
+        return days
     if holds_numbers(column):
         return numbers(column, answers)
     codes = cells.labels(column).codes
@@ -135,15 +140,26 @@ def time_of_day(column: pd.Series) -> NDArray[np.float64]:
 
 
 def first_and_last(times: NDArray[np.float64]) -> tuple[date, date]:
-    """For the `moments_in_time` of a column of dates. A few dates far from the rest are strays."""
-    days = np.floor(times[np.isfinite(times)]).astype(int)
-    earliest = days.min()
-    rows = np.bincount(days - earliest)
+    """Return the first and the last day among the `moments_in_time` of a column of dates."""
+    kept = without_strays(times)
+    return as_date(kept.min()), as_date(kept.max())
+
+
+def as_date(time: float) -> date:
+    return A_MONDAY + timedelta(int(np.floor(time)))
+
+
+def without_strays(times: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return the times that are known, apart from a few that lie far from the rest."""
+    times = times[np.isfinite(times)]
+    days = np.floor(times).astype(int)
+    days -= days.min()
+    rows = np.bincount(days)
     used = np.flatnonzero(rows)
     stretch = np.cumsum(np.diff(used, prepend=0) > LONGEST_PAUSE)
     sizes = np.bincount(stretch, rows[used])
-    kept = earliest + used[sizes[stretch] >= STRAY_SHARE * sizes.max()]
-    return A_MONDAY + timedelta(int(kept[0])), A_MONDAY + timedelta(int(kept[-1]))
+    kept = used[sizes[stretch] >= STRAY_SHARE * sizes.max()]
+    return times if len(kept) == len(used) else times[(days >= kept[0]) & (days <= kept[-1])]
 
 
 def with_first_day(looks: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -4,6 +4,8 @@ from .errors import DataError
 
 FILE_BYTES, UNPACKED_BYTES = 200 * 2**20, 2**30
 ROWS, COLUMNS, ARMS, CATEGORIES = 5_000_000, 500, 20, 50
+# Users who are known only from the arms' sizes cost less than rows do.
+USERS = 20_000_000
 # A cell takes 8 bytes beside its text, so rows and columns cannot both be at their limits.
 CELLS = 100_000_000
 # The header must be among this many lines.

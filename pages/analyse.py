@@ -1,5 +1,7 @@
 """Your own test: the right answer, or the reason why there is none."""
 
+from contextlib import nullcontext
+
 from pages.parts import browser, lesson_page
 from pages.tools.analyse import (
     fields,
@@ -23,7 +25,10 @@ lesson_page.heading("Analyse", "What does your own test say?")
 fields.open_link()
 planned.adopt()
 frame = Frame(route := fields.route(list(ROUTES)))
-planned.banner(offer_to_keep=route != fields.TYPED, has_guardrails=route in (FILE, fields.TYPED))
+with frame.questions if route == FILE else nullcontext():
+    planned.banner(
+        offer_to_keep=route != fields.TYPED, has_guardrails=route in (FILE, fields.TYPED)
+    )
 ROUTES[route](frame)
 frame.settle()
 browser.follow(planned.link() | fields.link().whole_query)

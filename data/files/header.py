@@ -10,11 +10,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..cells import ROW
+from ..cells import MISSING, ROW
 from ..errors import DataError
 
 # A number or a date, which a column's name never is. A year may be one.
 VALUE = re.compile(r"(?!(19|20)\d\d$)[-+$€£]?\d[\d.,:/ T-]*%?$")
+# After this many cells with one of two labels, a third is unlikely to be data.
+ENOUGH_LABELS = 30
 
 
 def find_header(rows: Sequence[Sequence[str]], name: str) -> int:
@@ -55,13 +57,28 @@ def find_header(rows: Sequence[Sequence[str]], name: str) -> int:
 
 
 def _recurs(rows: Sequence[Sequence[str]], at: int) -> bool:
-    """Whether a row's cell comes again in its column, as a value does and a name does not."""
+    """Return whether a row is data: a cell comes again in its column, and none stands out as a name.
+
+    One recurring cell is not enough, since a column called treatment may hold “treatment”.
+    """
     others = [row for row in rows[at + 1 :] if row != rows[at]]
-    return any(
-        cell.strip() and cell == other
-        for row in others
-        for cell, other in zip(rows[at], row, strict=False)
+    columns = [
+        (cell.strip(), [row[number].strip() for row in others if number < len(row)])
+        for number, cell in enumerate(rows[at])
+        if cell.strip().lower() not in MISSING
+    ]
+    return any(cell in below for cell, below in columns) and not any(
+        _stands_out(cell, [each for each in below if each.lower() not in MISSING])
+        for cell, below in columns
     )
+
+
+def _stands_out(cell: str, below: Sequence[str]) -> bool:
+    """Return whether a cell is a word above numbers or ids, or a third word above only two."""
+    has_digits = [bool(re.search(r"\d", each)) for each in (cell, *below)]
+    is_above_numbers = len(below) > 1 and not has_digits[0] and all(has_digits[1:])
+    is_above_two_labels = len(below) >= ENOUGH_LABELS and len(set(below)) <= 2
+    return is_above_numbers or (is_above_two_labels and cell not in below)
 
 
 def name_columns(table: pa.Table, header: Sequence[str], first_row: int) -> pd.DataFrame:

@@ -4,7 +4,6 @@ import csv
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
-from pathlib import PurePosixPath
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
@@ -18,12 +17,10 @@ from ..errors import DataError
 from ..identifiers import ONLY_AN_ID
 from ..numerals import decimal_mark, holds_numbers, numbers
 from ..questions import Answers, Interview, Unanswered
-from . import delimited, workbook
+from . import delimited, parts, workbook
 from .parquet import read_parquet
 from .unpacking import File, unpack
 
-# Tables that share this much of their columns are parts of one.
-NEARLY_ALL = 0.65
 DAMAGE = (
     OSError,
     EOFError,
@@ -80,30 +77,37 @@ def read_text(
         >>> data.read_text({"test.csv": b"arm;spend\nA;2,5\nB;4\n"}).spend.tolist()
         ['2,5', '4']
     """
+    (table,) = read_tables(files, encoding=encoding, answers=answers, may_be_two=False).values()
+    return table
+
+
+def read_tables(
+    files: Mapping[str, bytes], *, encoding: str | None, answers: Answers, may_be_two: bool = True
+) -> dict[str, pd.DataFrame]:
+    """Return the files' one table; or two, of who was in the test and of what happened.
+
+    Each is under the answer to "part" with which `read_text` gives that table.
+    """
     names = ", ".join(files)
     try:
-        parts: dict[str, Callable[[], pd.DataFrame]] = {}
+        readers: dict[str, Callable[[], pd.DataFrame]] = {}
         for file in (inside := unpack(files)):
             found = _parts(file, encoding)
             for sheet, read in found.items():
-                parts[
-                    file.name
-                    if len(found) == 1
-                    else sheet
-                    if len(inside) == 1
-                    else f"{file.name}: {sheet}"
-                ] = read
-        table = _combine(parts, Interview.of(answers))
+                full_name = sheet if len(inside) == 1 else f"{file.name}: {sheet}"
+                readers[file.name if len(found) == 1 else full_name] = read
+        tables = parts.choose(readers, Interview.of(answers), may_be_two=may_be_two)
     except DAMAGE:
         # The library's own message could quote a row.
         raise DataError(
             f"{names} cannot be read: it is damaged, cut short, locked, or not a table."
         ) from None
-    if table.empty:
-        raise DataError(f"{names} has no rows of data.")
-    limits.check(names, rows=len(table), columns=table.shape[1] - (cells.SOURCE in table))
-    table.attrs["decimal"] = decimal_mark(table)
-    return table
+    for table in tables.values():
+        if table.empty:
+            raise DataError(f"{names} has no rows of data.")
+        limits.check(names, rows=len(table), columns=table.shape[1] - (cells.SOURCE in table))
+        table.attrs["decimal"] = decimal_mark(table)
+    return tables
 
 
 def _parts(file: File, encoding: str | None) -> dict[str, Callable[[], pd.DataFrame]]:
@@ -112,44 +116,6 @@ def _parts(file: File, encoding: str | None) -> dict[str, Callable[[], pd.DataFr
     if file.kind() == "parquet":
         return {file.name: lambda: read_parquet(file.read(), file.name)}
     return delimited.tables(file.read(), file.name, encoding)
-
-
-def _combine(parts: Mapping[str, Callable[[], pd.DataFrame]], interview: Interview) -> pd.DataFrame:
-    if len(parts) < 2:
-        return next(iter(parts.values()), pd.DataFrame)()
-    tables, problems = {}, {}
-    for name, read in parts.items():
-        try:
-            tables[name] = read()
-        except DataError as error:
-            problems[name] = error
-    every = list(dict.fromkeys(name for table in tables.values() for name in table.columns))
-    shared = [name for name in every if all(name in table for table in tables.values())]
-    if problems or len(shared) < NEARLY_ALL * len(every):
-        question = (
-            "These tables do not share their columns, so they cannot be one arm each. "
-            "Which one holds the test?"
-        )
-        chosen = interview.ask("part", question, {name: name for name in parts})
-        if chosen in problems:
-            raise problems[chosen]
-        return tables[chosen]
-    stems = [PurePosixPath(name).stem for name in tables]
-    labels = stems if len(set(stems)) == len(stems) else list(tables)
-    stacked = pd.concat(tables, join="inner")
-    stacked[cells.SOURCE] = pd.array(labels, "str").repeat(
-        [len(table) for table in tables.values()]
-    )
-    attributes = [table.attrs for table in tables.values()]
-    stacked.attrs = (
-        attributes[0]
-        if all(each == attributes[0] for each in attributes)
-        else {"separator": "", "encoding": ""}
-    )
-    if extra := [f"“{name}”" for name in every if name not in shared]:
-        note = f"Not every file or sheet has {', '.join(extra)}, so they are stacked without."
-        stacked.attrs["notes"] = (note,)
-    return stacked
 
 
 def _typed(column: pd.Series, answers: Answers) -> pd.Series:

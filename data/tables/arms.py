@@ -16,6 +16,8 @@ NO_ARM = "with no arm"
 PLACEHOLDER = r"[(\[<].*[)\]>]|[$_]+[a-z_]+|false|undefined|unknown|unassigned|excluded|not .*"
 # An arm this many times smaller or larger than all the others is odd, if those are alike.
 ODD_SIZE, ALIKE, ENOUGH_USERS = 2.5, 1.25, 100
+# Where chance expects this many rows, it leaves none at all in under 1% of tables.
+SURELY_SHARED = 5
 
 
 def settle_labels(rows: Rows, users: Floats | None = None) -> None:
@@ -37,6 +39,23 @@ def settle_labels(rows: Rows, users: Floats | None = None) -> None:
             rows.notes.append(f"“{label}” is taken as no arm.")
     rows.set_arms(codes)
     rows.forget_empty_arms()
+
+
+def leave_out_other_treatments(rows: Rows) -> None:
+    """Ask about flags for further treatments, where the arm column is itself a flag for one."""
+    profile, arm = rows.profile, rows.roles.arm
+    if not arm or not profile.holds_flags(arm):
+        return
+    for name in filter(profile.holds_flags, rows.unused()):
+        treated, flagged = rows.numbers(arm) == 1, rows.numbers(name) == 1
+        # Two unrelated flags would share this many rows.
+        by_chance = flagged.sum() * treated.mean()
+        if (treated & flagged).any() or by_chance < SURELY_SHARED or (treated | flagged).all():
+            continue
+        question = f"No row has both “{arm}” and “{name}”. Is “{name}” another treatment?"
+        options = {"out": "Yes: leave its users out of the control", "in": "No: keep them"}
+        if rows.interview.ask(f"treatment:{name}", question, options) == "out":
+            rows.drop(flagged, f"with another treatment, “{name}”")
 
 
 def _is_placeholder(label: str) -> bool:

@@ -11,13 +11,11 @@ UNIT = (
     r"|subject|stable|participant|store|school|class)( pseudo)?( ?(id|key|uuid))?|uid|uuid|id"
 )
 NOT_A_UNIT = r"product|item|sku|page|url|path|campaign|ad|zip|postcode|version|experiment"
-EXPOSURE = r"join\w*|assign\w*|enrol\w*|expos\w*|bucketed|first seen|experiment|flag called"
-PERIOD = rf"(({EXPOSURE}|event) )?(date|day|week|datum|fecha|tarih|дата|日期|日付|날짜)"
+ENTRY = r"join\w*|assign\w*|enrol\w*|expos\w*|entry|entered|bucketed"
+PERIOD = rf"(({ENTRY}|experiment|event) )?(date|day|week|datum|fecha|tarih|дата|日期|日付|날짜)"
 HOUR = r"hour( of day)?|stunde|heure|hora"
 # What a program calls the row numbers that it adds.
 ROW_NUMBER = r"column 1|unnamed 0|index|row"
-NOT_JOINING = r"last|letzt\w+|derni\w+|[uú]ltim\w+|end|updated|birth|purchased?|converted|clicked|churn\w*|cancel\w*"
-SIGNING_UP = r"sign(ed)? ?up|regist\w+"
 METRIC = (
     r"convert(ed)?|conversions?|orders?|purchases?|revenue|spend|clicks?|retention|post|outcome"
     r"|value|y|metric"

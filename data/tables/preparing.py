@@ -1,5 +1,7 @@
 """A table and its columns' roles in; arrays and an account of the rows out."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
@@ -9,7 +11,10 @@ import pandas as pd
 
 from .. import cells
 from ..dates import first_and_last
+from ..errors import DataError
 from ..questions import Answers, Interview
+from . import arms, entering, exposure, second_table, time_blocks
+from .model import Units
 from .profile import Profile
 from .roles import Roles
 from .row_meaning import meaning_of_a_row
@@ -17,19 +22,17 @@ from .rows import Rows
 from .segments import Segmentation, segments
 from .stacked import keep_one_part
 from .summary_rows import drop_stray_totals
-from .timing import likely_dates
 from .totals import read_counted, read_totals
-from .units import read_units
-
-NO_DATE = ""
+from .units import Measurement, read_blocks, read_units
+from .window import ask_window
 
 
 @dataclass(frozen=True)
 class Prepared:
     """`arrays` are the arguments of `stats.Sample`. `left_out` counts rows by their reason.
 
-    `roles` are those that were used, with any id or date that an answer added. `dates` has
-    the first and the last day of joining, if the table has dates.
+    `roles` are those that were used, with any id or date that an answer added. `dates` has the
+    first and the last day that the data cover, and `window` the days in which an event counted.
     """
 
     arrays: dict[str, Any]
@@ -39,17 +42,16 @@ class Prepared:
     notes: tuple[str, ...]
     roles: Roles
     dates: tuple[date, date] | None
-    _rows: Rows = field(repr=False, compare=False)
+    window: float
+    _units: Units | None = field(repr=False, compare=False)
 
     def segments(self, column: str) -> Segmentation:
-        """Each unit's category, quartile or week of joining."""
-        return segments(self._rows, column)
+        """Return each unit's category, quartile or week of entering."""
+        return segments(self._units, column)
 
     def arm_name(self, label: object) -> str:
-        """An arm's name among `arms`, from its label as the table holds it: 0, False or "control"."""
-        arms = self.arrays["arms"]
-        found = cells.Labels(np.arange(len(arms)), arms, []).rows_of(str(label))
-        return arms[found.argmax()] if found.any() else str(label)
+        """Return an arm's name among `arms`, from its label in the table: 0, False or "control"."""
+        return cells.Labels(np.empty(0, np.intp), self.arrays["arms"], []).name_of(label)
 
     @property
     def account(self) -> str:
@@ -60,7 +62,15 @@ class Prepared:
         )
 
 
-def prepare(table: pd.DataFrame | Profile, roles: Roles, answers: Answers = None) -> Prepared:
+def prepare(
+    table: pd.DataFrame | Profile,
+    roles: Roles,
+    answers: Answers = None,
+    *,
+    events: pd.DataFrame | Profile | None = None,
+    window: float | None = None,
+    users: Mapping[Any, float] | None = None,
+) -> Prepared:
     r"""Reduce a table to one entry for each randomised unit, or for each row of totals.
 
     Where the table leaves something open, this raises `Unanswered` with the question.
@@ -69,6 +79,9 @@ def prepare(table: pd.DataFrame | Profile, roles: Roles, answers: Answers = None
         table: Any DataFrame, or its `Profile`, which makes a second call faster.
         roles: What its columns are for.
         answers: Replies to the questions that `Unanswered` raises, by their key.
+        events: A second table, of what happened, which shares the first one's id.
+        window: The days after entering in which an event counts, or `math.inf` for all of them.
+        users: Each arm's size, where the table leaves out the users who did nothing.
 
     Example:
         >>> from abplayground import data
@@ -77,41 +90,68 @@ def prepare(table: pd.DataFrame | Profile, roles: Roles, answers: Answers = None
         '4 rows came in, and 4 were used.'
     """
     profile, interview = Profile.of(table), Interview.of(answers)
-    roles.check(profile.table)
-    rows = Rows(profile, _with_any_date(profile, roles, interview), interview)
+    if not roles.metrics:
+        raise DataError("Choose at least one metric.")
+    if events is not None and users is not None:
+        raise DataError("Give `events` or `users`, and not both: each says who was in the test.")
+    own_roles, second = roles, None
+    if events is None:
+        roles.check(profile.table)
+    else:
+        own_roles, second = second_table.share_out(profile, Profile.of(events), roles, interview)
+    rows = Rows(profile, own_roles, interview)
     drop_stray_totals(rows)
     rows.check_number_of_arms()
-    meaning = meaning_of_a_row(rows)
+    found = _read(rows, second, roles, window, users)
+
+    tables = [rows] if second is None else [rows, second]
+    notes = [note for each in tables for note in each.profile.table.attrs.get("notes", ())]
+    has_dates = found.times is not None and np.isfinite(found.times).any()
+    return Prepared(
+        arrays={"arms": rows.arms.names, **found.arrays},
+        rows_in=sum(each.rows_in for each in tables),
+        left_out=dict(sum((Counter(each.left_out) for each in tables), Counter())),
+        assumed=found.assumed,
+        notes=(*notes, *(note for each in tables for note in each.notes)),
+        roles=replace(rows.roles, metrics=roles.metrics, keep=roles.keep),
+        dates=first_and_last(found.times) if found.times is not None and has_dates else None,
+        window=found.window,
+        _units=found.units,
+    )
+
+
+def _read(
+    rows: Rows,
+    second: Rows | None,
+    roles: Roles,
+    window: float | None,
+    users: Mapping[Any, float] | None,
+) -> Measurement:
+    """Read the rows as users or events, unless they are totals, or the arms took turns in time."""
+    meaning, blocks = "users" if second is not None else meaning_of_a_row(rows), None
     if meaning == "users":
         keep_one_part(rows)
-        arrays, assumed = read_units(rows)
+        arms.leave_out_other_treatments(rows)
+        arms.settle_labels(rows)
+        if (blocks := time_blocks.blocks(rows)) is None:
+            return read_units(rows, second, roles.metrics, window, users)
+    _answer_for_pooled_rows(rows, window, needs_users=second is not None or users is not None)
+    if blocks:
+        found = read_blocks(rows, *blocks)
     elif meaning == "counted":
-        arrays, assumed = read_counted(rows)
+        found = read_counted(rows)
     else:
-        arrays, assumed = read_totals(rows, running=meaning == "running")
-    notes = (*profile.table.attrs.get("notes", ()), *rows.notes)
-    arrays = {"arms": rows.arms.names, **arrays}
-    dates = _dates(rows)
-    return Prepared(arrays, len(profile), rows.left_out, assumed, notes, rows.roles, dates, rows)
+        found = read_totals(rows, running=meaning == "running")
+    is_dated = rows.roles.joined and rows.profile.kind(rows.roles.joined) == "date"
+    return found if is_dated else replace(found, times=None)
 
 
-def _dates(rows: Rows) -> tuple[date, date] | None:
-    joined = rows.roles.joined
-    times = rows.times() if rows.span is None else rows.span
-    if times is None or rows.profile.kind(str(joined)) != "date":
-        return None
-    if rows.joined_at is not None:  # Without events from before the test.
-        times = times[times >= np.fmin.reduce(rows.joined_at)]
-    return first_and_last(times) if np.isfinite(times).any() else None
-
-
-def _with_any_date(profile: Profile, roles: Roles, interview: Interview) -> Roles:
-    """Dates that nothing uses are used, because a split that changed makes a false effect."""
-    if roles.joined or not roles.arm:
-        return roles
-    dates = likely_dates(profile, {roles.arm, roles.unit, *roles.outcomes})
-    if not dates:
-        return roles
-    options = {name: name for name in dates} | {NO_DATE: "None of them"}
-    question = "Which column says when a user joined the test?"
-    return replace(roles, joined=interview.ask("joined", question, options, dates[0]) or None)
+def _answer_for_pooled_rows(rows: Rows, window: float | None, *, needs_users: bool) -> None:
+    """Answer the three questions for totals and blocks of time, which leave little to choose."""
+    obstacle = "Totals and blocks of time do not follow each user."
+    if needs_users:
+        raise DataError(f"{obstacle} So they take neither a second table nor the arms' sizes.")
+    everyone = {exposure.EVERY_ID: "Everyone counted here"}
+    rows.interview.ask(exposure.KEY, exposure.QUESTION, everyone, exposure.EVERY_ID)
+    entering.settle_for_pooled_rows(rows)
+    ask_window(rows.interview, window, obstacle)

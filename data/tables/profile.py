@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .. import cells, limits
 from ..dates import holds_dates, moments_in_time, time_of_day
 from ..identifiers import holds_ids, identify
-from ..numerals import Floats, holds_numbers, numbers
+from ..numerals import NO, YES, Floats, holds_numbers, numbers
 from ..questions import Interview
 
 Kind = Literal["date", "number", "text"]
@@ -20,6 +20,7 @@ Value = TypeVar("Value")
 # Enough rows for an id to be seen twice, even in the largest table.
 SAMPLED, JUDGED = 20_000, 1000
 MOST_PARSED, MOST_SUBSETS = 16, 2
+FLAGS = {"0", "1", "0.0", "1.0", *YES, *NO}
 
 
 class Sample(NamedTuple):
@@ -119,6 +120,10 @@ class Profile:
             ("ids", name), lambda: holds_ids(self.some(name))
         )
 
+    def holds_flags(self, name: str) -> bool:
+        """Return whether a column holds only 0 and 1, or no and yes."""
+        return self.distinct(name) > 0 and set(self.first_values(name)) <= FLAGS
+
     def _fact(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
         if key not in self._facts:
             self._facts[key] = work_out()
@@ -149,7 +154,7 @@ class Profile:
         parse: Callable[[pd.Series, Interview], Value],
     ) -> Value:
         """What depended on an answer is parsed again, so that the question is still seen."""
-        key, own = (kind, name), Interview(interview.answers)
+        key, own = (kind, name), interview.aside()
         try:
             value = _recent(self._parsed, key, lambda: parse(self.column(name), own), MOST_PARSED)
         finally:

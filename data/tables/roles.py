@@ -59,8 +59,6 @@ class Roles:
         return {name for metric in self.metrics for name in (metric.column, metric.per) if name}
 
     def check(self, table: pd.DataFrame) -> None:
-        if not self.metrics:
-            raise DataError("Choose at least one metric.")
         kept = self.keep[0] if self.keep else None
         for name in (self.arm, self.unit, self.joined, kept, *self.outcomes, *self.covariates):
             if name is not None and name not in table.columns:

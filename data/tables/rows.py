@@ -1,7 +1,6 @@
 """The rows that take part in the test, with their arms, and why the others were left out."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +9,6 @@ from .. import cells, limits
 from ..errors import DataError
 from ..numerals import Floats
 from ..questions import Interview
-from .grouping import Units
 from .profile import Codes, Profile
 from .roles import Roles
 from .timing import clock_column, has_time_of_day
@@ -21,19 +19,20 @@ MANY = 0.05
 
 
 class Rows:
-    """`notes` says what was decided. A row's arm is -1 until a blank one has been settled.
+    """A table with its roles. A row's arm is -1 until a blank one has been settled.
 
-    `units` and each one's time `joined_at` are set once the rows have been grouped. `span` has
-    the times of running totals, whose earlier rows are left out.
+    `notes` says what was decided, and `left_out` counts rows by their reason. `parsing` asks about
+    how this table in particular is written. `event_time` is the column that times its events.
     """
 
-    def __init__(self, profile: Profile, roles: Roles, interview: Interview) -> None:
-        self.profile, self.roles, self.interview = profile, roles, interview
-        self.left_out, self.notes = dict[str, int](), list[str]()
+    def __init__(
+        self, profile: Profile, roles: Roles, interview: Interview, prefix: str = ""
+    ) -> None:
+        self.profile, self.roles = profile, roles
+        self.interview, self.parsing = interview, interview.about(prefix)
+        self.rows_in, self.left_out, self.notes = len(profile), dict[str, int](), list[str]()
         self.arms = cells.Labels(np.zeros(len(profile), np.intp), [EVERYONE], [])
-        self.units: Units | None = None
-        self.joined_at: Floats | None = None
-        self.span: Floats | None = None
+        self.event_time: str | None = None
         if roles.keep:
             self.keep_only(*roles.keep)
         if roles.arm:
@@ -45,34 +44,37 @@ class Rows:
         return len(self.profile)
 
     def numbers(self, name: str) -> Floats:
-        return self.profile.numbers(name, self.interview)
+        return self.profile.numbers(name, self.parsing)
 
-    def times(self, name: str | None = None) -> Floats | None:
-        """Of joining, unless another column is named. A column beside it may have the time of day."""
-        if (name := name or self.roles.joined) is None:
-            return None
-        times = self.profile.times(name, self.interview)
-        if self.profile.kind(name) == "date" and self._clock and not has_time_of_day(times):
-            return times + self.profile.times_of_day(self._clock)
-        return times
-
-    @cached_property
-    def _clock(self) -> str | None:
-        return clock_column(self.profile, self.unused())
+    def times(self, name: str) -> Floats:
+        """Return a column's times in days. A column beside it may have the time of day."""
+        times = self.profile.times(name, self.parsing)
+        if self.profile.kind(name) != "date" or has_time_of_day(times[self.profile.sampled]):
+            return times
+        clock = clock_column(self.profile, name, self.unused())
+        return times + self.profile.times_of_day(clock) if clock else times
 
     def unused(self) -> list[str]:
-        """The columns that have no role."""
+        """Return the columns that have no role."""
         roles = self.roles
         taken = {roles.arm, roles.unit, roles.joined, *roles.outcomes, *roles.covariates}
         return [name for name in self.profile.names if name not in taken]
 
-    def drop(self, rows: NDArray[np.bool_], reason: str) -> None:
-        if rows.all():
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def count_left_out(self, rows: int, reason: str, *, is_all: bool = False) -> None:
+        if is_all:
             raise DataError(
                 f"No row is left after leaving out those {reason}. Check the columns chosen."
             )
+        if rows:
+            self.left_out[reason] = self.left_out.get(reason, 0) + int(rows)
+
+    def drop(self, rows: NDArray[np.bool_], reason: str) -> None:
+        self.count_left_out(int(rows.sum()), reason, is_all=bool(rows.all()))
         if rows.any():
-            self.left_out[reason] = self.left_out.get(reason, 0) + int(rows.sum())
             self.profile = self.profile.without(rows)
             self.set_arms(self.arms.codes[~rows])
 
@@ -104,11 +106,16 @@ class Rows:
             raise DataError(f"Keep the rows of only one: filter on the column “{cells.SOURCE}”.")
 
     def _drop_repeated_headers(self, arm: str) -> None:
-        names = self.profile.names
-        other = names[-1] if arm == names[0] else names[0]
-        arms, others = self.profile.column(arm), self.profile.column(other)
-        if arms.dtype == others.dtype == "str" and (repeated := (arms == arm).to_numpy()).any():
-            self.drop(repeated & (others == other).to_numpy(), "repeating the header")
+        arms = self.profile.column(arm)
+        repeated = np.flatnonzero(arms == arm) if arms.dtype == "str" else np.empty(0, np.intp)
+        # An arm may have its column's name, so the row's other cells must repeat theirs too.
+        # A heading may also have been blank, or numbered because it came twice.
+        for name in self.profile.names:
+            if len(repeated) and name != cells.SOURCE:
+                typed = cells.text(self.profile.column(name, repeated))
+                repeated = repeated[typed.isin(["", name, name.rpartition(" (")[0]])]
+        if len(repeated):
+            self.drop(np.isin(np.arange(len(self)), repeated), "repeating the header")
 
     def _read_arms(self, arm: str) -> None:
         # A glance spares labelling a column of ids that was picked by mistake.

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..errors import DataError
 from ..numerals import Floats
+from .model import Units
 from .profile import Codes
-from .rows import Rows
+from .unlisted import NO_TRAITS
 
 # A column with no more different numbers than this holds categories.
 FEW_NUMBERS = 20
@@ -22,25 +23,29 @@ class Segmentation(NamedTuple):
     codes: Codes
 
 
-def segments(rows: Rows, name: str) -> Segmentation:
-    units, profile = rows.units, rows.profile
+def segments(units: Units | None, name: str) -> Segmentation:
     if units is None:
         raise DataError("A breakdown needs a row for each user or event.")
-    if name == rows.roles.joined and rows.joined_at is not None:
-        return _weeks(rows.joined_at)
+    if units.unlisted:
+        raise DataError(f"A breakdown needs a row for every user. {NO_TRAITS}")
+    table, profile = units.table, units.table.profile
+    if name not in profile.names:
+        raise DataError(f"The table of who was in the test has no column “{name}”.")
+    if name == table.roles.joined and units.entered is not None:
+        return _weeks(units.entered)
     is_amount = profile.kind(name) != "text" and profile.distinct(name) > FEW_NUMBERS
     kinds = None if is_amount else profile.labels(name)
     values = (
-        profile.times(name, rows.interview)
+        profile.times(name, table.parsing)
         if kinds is None
         else np.where(kinds.codes < 0, np.nan, kinds.codes)
     )
-    own = units.least(values)
-    if (values > own[units.of_row]).any():
+    if units.groups.vary(values).any():
         raise DataError(
             f"“{name}” changes between one user's rows. A segment must be fixed before the test, "
             "or the test itself may decide who is in it."
         )
+    own = units.groups.least(values)
     if kinds is None:
         return _quartiles(own, show_values=profile.kind(name) == "number")
     return _with_blanks(kinds.names, own)

@@ -27,7 +27,10 @@ def keep_one_part(rows: Rows, users_column: str | None = None) -> None:
             options[TOGETHER] = "All together: they are parts of one test and one metric"
             question = f"“{name}” may tell several experiments or metrics apart. Which is yours?"
             if chosen := rows.interview.ask(f"only:{name}", question, options):
-                rows.keep_only(name, chosen)
+                # A log may name the experiment, like the arm, only where a user is exposed to it.
+                labels = rows.profile.labels(name)
+                is_shared = (labels.codes < 0) & (rows.arms.codes < 0) & bool(rows.roles.unit)
+                rows.drop(~labels.rows_of(chosen) & ~is_shared, f"where {name} is not {chosen}")
 
 
 def _is_stacked(rows: Rows, name: str, users_column: str | None) -> bool:
@@ -71,8 +74,9 @@ def _has_each_user_once(rows: Rows, name: str) -> bool:
 
 
 def _has_opposite_effects(rows: Rows, some: pd.DataFrame) -> bool:
-    metric = rows.roles.metrics[0].column
-    if len(rows.arms.names) != 2 or rows.profile.kind(metric) != "number":
+    if len(rows.arms.names) != 2 or not rows.roles.metrics:
+        return False
+    if rows.profile.kind(metric := rows.roles.metrics[0].column) != "number":
         return False
     y = numbers(rows.profile.column(metric, rows.profile.sampled), rows.interview)[some.index]
     groups = some.assign(y=y).groupby(["part", "arm"]).y

@@ -11,7 +11,7 @@ from . import names
 from .names import is_called, mentions, named, words
 from .profile import Profile, repeats_in_one_arm
 from .roles import Roles
-from .timing import likely_dates
+from .timing import likely_dates, may_be_entry
 
 # An id that is blank more often than this is not every user's.
 NEARLY_FULL = 0.95
@@ -25,11 +25,9 @@ class Suggestion:
     joined: str | None
 
     def complete(self, roles: Roles) -> Roles:
-        """Fill in a missing id and date, from columns that have no other role."""
-        taken = {roles.arm, roles.unit, roles.joined, *roles.outcomes}
-        unit = None if self.unit in taken | set(roles.covariates) else self.unit
-        joined = None if self.joined in taken else self.joined
-        return replace(roles, unit=roles.unit or unit, joined=roles.joined or joined)
+        """Return the roles with a missing id filled in, from a column that has no other role."""
+        taken = {roles.arm, roles.joined, *roles.outcomes, *roles.covariates}
+        return replace(roles, unit=roles.unit or (None if self.unit in taken else self.unit))
 
 
 def suggest(table: pd.DataFrame | Profile) -> Suggestion:
@@ -46,9 +44,10 @@ def suggest(table: pd.DataFrame | Profile) -> Suggestion:
     """
     profile = Profile.of(table)
     arm = _arm(profile)
-    joined = next(iter(likely_dates(profile, {arm})), None)
-    unit = _unit(profile, arm, {arm, joined})
-    return Suggestion(arm, _metric(profile, {arm, joined, unit}), unit, joined)
+    dates = likely_dates(profile, {arm})
+    joined = next((name for name in dates if may_be_entry(profile, name)), None)
+    unit = _unit(profile, arm, {arm, *dates})
+    return Suggestion(arm, _metric(profile, {arm, unit, *dates}), unit, joined)
 
 
 def suggest_control(arms: Sequence[str]) -> str | None:

@@ -59,12 +59,12 @@ def drop_stray_totals(rows: Rows) -> None:
 
 def _number_columns(rows: Rows, *, every: bool) -> list[str]:
     """The primary metric, which is parsed anyway; and if need be, the next few."""
-    names = [rows.roles.metrics[0].column, *(rows.unused() if every else ())]
+    names = [each.column for each in rows.roles.metrics[:1]] + (rows.unused() if every else [])
     readable: list[str] = []
     for name in names:
         if len(readable) < MOST_COLUMNS and rows.profile.kind(name) == "number":
             with suppress(DataError):  # It is reported later, if the column matters.
-                rows.profile.numbers(name, Interview(rows.interview.answers))
+                rows.profile.numbers(name, rows.parsing.aside())
                 readable.append(name)
     return readable
 

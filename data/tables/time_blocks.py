@@ -3,8 +3,10 @@
 import numpy as np
 
 from ..numerals import Floats
+from . import entering
 from .profile import Codes, first_rows
 from .rows import Rows
+from .timing import likely_dates
 
 MINUTES_A_DAY = 1440
 LENGTHS = {"a week": 7 * MINUTES_A_DAY, "a day": MINUTES_A_DAY}
@@ -17,9 +19,14 @@ RARER = 4
 
 
 def blocks(rows: Rows) -> tuple[Codes, str] | None:
-    """Each row's block, or -1, and a sentence that says so; if the arms took turns."""
-    times = rows.times()
-    return _ask(rows, times) if times is not None and _take_turns(rows, times) else None
+    """Return each row's block, or -1, and a sentence that says so; or None unless the arms took turns."""
+    roles = rows.roles
+    named = [roles.joined, rows.interview.answer(entering.KEY)]
+    dates = likely_dates(rows.profile, {roles.arm, roles.unit, *roles.outcomes})
+    column = next((name for name in [*named, *dates] if name in rows.profile.names), None)
+    if not roles.arm or column is None or not _take_turns(rows, rows.times(column)):
+        return None
+    return _ask(rows, column, rows.times(column))
 
 
 def blocks_of_totals(rows: Rows, times: Floats) -> tuple[Codes, str] | None:
@@ -27,12 +34,13 @@ def blocks_of_totals(rows: Rows, times: Floats) -> tuple[Codes, str] | None:
     arm = rows.arms.codes[order := times.argsort()]
     changes, is_later = np.diff(arm) != 0, np.diff(times[order]) > 0
     takes_turns = is_later[changes].all() and changes.sum() >= FEWEST_TURNS - 1
-    return _ask(rows, times) if takes_turns and np.isfinite(times).all() else None
+    is_complete = np.isfinite(times).all()
+    return _ask(rows, str(rows.roles.joined), times) if takes_turns and is_complete else None
 
 
-def _ask(rows: Rows, times: Floats) -> tuple[Codes, str] | None:
+def _ask(rows: Rows, column: str, times: Floats) -> tuple[Codes, str] | None:
     block, length = _number_blocks(times, rows.arms.codes)
-    question = f"The arms take turns in “{rows.roles.joined}”. What was the coin tossed for?"
+    question = f"The arms take turns in “{column}”. What was the coin tossed for?"
     options = {"blocks": f"Each block of time ({length})", "rows": "Each user"}
     if rows.interview.ask("blocks", question, options) != "blocks":
         return None

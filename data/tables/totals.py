@@ -12,41 +12,49 @@ from ..dates import periods, with_first_day
 from ..errors import DataError
 from ..numerals import Floats
 from ..questions import Interview
-from . import arms, grouping, time_blocks
-from .names import USERS, named
+from . import arms, ramps, time_blocks
+from .grouping import Groups
+from .model import Events, Units
+from .names import PEOPLE, named
+from .profile import first_rows
 from .rows import Rows
 from .stacked import keep_one_part
 from .summary_rows import ADDS_UP, sum_rows
-from .units import read_each_row
-from .values import cell_values, row_values
+from .units import Measurement, measure_each_row
+from .values import cell_values, with_blanks_settled
 
 # Daily counts that rise this many times running are probably running totals.
 SUSPICIOUS_RISES = 5
 
 
-def read_counted(rows: Rows) -> tuple[dict[str, Any], str]:
-    """A frequency table. Rates stay as totals, which take any size. Other rows are repeated."""
+def read_counted(rows: Rows) -> Measurement:
+    """Read a frequency table. Rates stay as totals, which take any size. Other rows are repeated."""
     column = _users_column(rows)
     _settle_rows(rows, column)
-    arrays, users = read_each_row(rows), rows.numbers(column)
-    metrics, rows.units = arrays["metrics"], None  # No row is one unit.
+    (units, arrays), users = measure_each_row(rows), rows.numbers(column)
+    if (times := _times(rows)) is not None:
+        arrays["joined"] = periods(times)
+    checked = {"uneven_splits": ramps.uneven_splits(units, users)}
+    metrics = arrays["metrics"]
     assumed = f"Each row is taken as that many users as its {column}, who all have its values."
     are_rates = all(y.ndim == 1 and np.isin(y, (0, 1)).all() for y in metrics.values())
     if are_rates and not arrays["covariates"]:
         counts = {name: y * users for name, y in metrics.items()}
-        return arrays | {"metrics": counts, "users": users}, assumed
+        return Measurement(
+            arrays | checked | {"metrics": counts, "users": users}, assumed, times=times
+        )
     limits.check("With a row for each user, this table", rows=int(users.sum()))
     each_user = np.repeat(np.arange(len(users)), users.astype(np.intp))
     for key, part in arrays.items():
         if isinstance(part, dict):
             arrays[key] = {name: values[each_user] for name, values in part.items()}
-        elif part is not None:
+        else:
             arrays[key] = part[each_user]
-    return arrays, assumed
+    return Measurement(arrays | checked, assumed, times=times)
 
 
-def read_totals(rows: Rows, *, running: bool) -> tuple[dict[str, Any], str]:
-    """The arrays, and what a row was taken to be."""
+def read_totals(rows: Rows, *, running: bool) -> Measurement:
+    """Read the totals of days or segments, or running totals."""
     rows.roles = replace(rows.roles, unit=None)  # Counts that all differ can look like ids.
     roles, column = rows.roles, _users_column(rows)
     if roles.covariates or any(m.is_count or m.per not in (None, column) for m in roles.metrics):
@@ -64,29 +72,38 @@ def read_totals(rows: Rows, *, running: bool) -> tuple[dict[str, Any], str]:
     )
     rows.drop(sums, ADDS_UP)
     _settle_rows(rows, column)
-    users, times = rows.numbers(column), rows.times()
+    users, times = rows.numbers(column), _times(rows)
     latest = _latest_if_running(users, rows.arms.codes, times, rows.interview, running=running)
+    span = times
     if latest is not None:
         rows.drop(~latest, "that a later running total includes")
-        rows.span = None if times is None else with_first_day(times)
+        span = None if times is None else with_first_day(times)
         users, times = users[latest], None
-    metrics = {}
+    units, metrics = Units.one_for_each_row(rows), {}
+    events = Events(rows, units.groups, is_log=False)
     for metric in roles.metrics:
-        (counts,) = row_values(rows, replace(metric, per=None))
+        counted_alone = replace(metric, per=None)
+        (counts,) = with_blanks_settled(units, events, counted_alone, [cell_values(rows, metric)])
         _check_counts(rows.profile.column(metric.column), np.nan_to_num(counts), users)
         metrics[metric.name] = counts
     if times is not None and (found := time_blocks.blocks_of_totals(rows, times)):
         block, assumed = found
-        units = grouping.units_of(block, rows.arms.codes)
-        in_block = units.reduce(users, "sum")
-        rates = {name: units.reduce(counts, "sum") / in_block for name, counts in metrics.items()}
-        return {"arm": units.arm, "metrics": rates, "in_turns": True}, assumed
-    joined = None if times is None else periods(times)
+        blocks, arm = Groups.of(block), units.arm[first_rows(block)]
+        in_block = blocks.reduce(users, "sum")
+        rates = {name: blocks.reduce(counts, "sum") / in_block for name, counts in metrics.items()}
+        return Measurement({"arm": arm, "metrics": rates, "in_turns": True}, assumed, times=span)
+    arrays: dict[str, Any] = {"arm": units.arm, "metrics": metrics, "users": users}
+    arrays["joined"] = None if times is None else periods(times)
+    arrays["uneven_splits"] = ramps.uneven_splits(units, users)
     assumed = (
         f"Each row is taken as the totals of its {column}, each counted once and converting at "
         "most once."
     )
-    return {"arm": rows.arms.codes, "metrics": metrics, "users": users, "joined": joined}, assumed
+    return Measurement(arrays, assumed, times=span)
+
+
+def _times(rows: Rows) -> Floats | None:
+    return rows.times(rows.roles.joined) if rows.roles.joined else None
 
 
 def _settle_rows(rows: Rows, column: str) -> None:
@@ -107,7 +124,7 @@ def _drop_empty_days(rows: Rows, column: str) -> None:
         return
     place = str(rows.roles.joined or rows.roles.arm)
     named = ", ".join(cells.text(rows.profile.column(place))[empty].unique()[:5])
-    if (times := rows.times()) is not None:
+    if (times := _times(rows)) is not None:
         empty |= np.isin(times, times[empty])
     rows.drop(empty, f"for {named}, where a row has no numbers")
 
@@ -122,7 +139,9 @@ def _users_column(rows: Rows) -> str:
         raise DataError(
             "Totals need a column that counts each row's users, and this table has none."
         )
-    likely = named(options, USERS) or options
+    # Views or sessions may be a step of a funnel, so only a word for people fills this in.
+    divisor = [name for name in options if name == roles.metrics[0].per]
+    likely = divisor or named(options, f"{PEOPLE}|count|n") or options
     question = "Which column counts each row's users? Each user must be counted in one row only."
     usual = likely[0] if len(likely) == 1 else None
     return rows.interview.ask("users", question, {name: name for name in options}, usual)

@@ -1,6 +1,7 @@
-"""A table of users, events or parts of a larger unit, as one entry for each randomised unit."""
+"""Put the three questions to rows of users or events, and give each randomised unit its values."""
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,120 +9,174 @@ from numpy.typing import NDArray
 
 from ..dates import periods
 from ..numerals import Floats
-from . import arms, events, grouping, time_blocks, values
-from .grouping import Rule, Units
-from .ids import leave_out, usable_ids
+from . import entering, exposure, ids, precision, ramps, second_table, unlisted, values, window
+from .clusters import pooled
+from .covariates import covariate_values
+from .model import Events, Units
 from .profile import Codes
+from .repeats import without_repeats
+from .roles import Metric
 from .row_meaning import randomised_unit
 from .rows import Rows
 
 
-def read_units(rows: Rows) -> tuple[dict[str, Any], str]:
-    """The arrays, and what a row was taken to be."""
-    arms.settle_labels(rows)
-    if found := time_blocks.blocks(rows):
-        return _read_blocks(rows, *found)
-    unit = randomised_unit(rows)
-    if unit is None:
-        return read_each_row(rows), "Each row is taken as one user."
-    # The customers of a randomised store have each their own past.
-    is_cluster = rows.roles.unit not in (None, unit)
-    rows.roles = replace(rows.roles, unit=unit)
-    ids, in_two_arms = _ids_with_one_arm(rows, unit)
-    exposure = None
-    if ids.max() + 1 < len(ids) and rows.roles.arm and not is_cluster:
-        repeated = events.repeated_rows(rows, ids)
-        ids = leave_out(rows, ids, repeated, "repeating another row in every column")
-        ids, exposure = _exposed(rows, ids)
-    units = grouping.units_of(ids, rows.arms.codes)
-    arrays = _arrays(rows, units, exposure, may_vary=is_cluster or not rows.roles.arm)
-    if (times := rows.times()) is not None:
-        rows.joined_at = exposure.entered if exposure else units.least(times)
-        arrays["joined"] = periods(rows.joined_at)
-    part = "an event or a part of one" if units.repeat else "one"
-    assumed = f"Each row is taken as {part} {unit}, of which there are {len(units.arm):,}."
-    return arrays | {"in_two_arms": in_two_arms}, assumed
+@dataclass(frozen=True)
+class Measurement:
+    """What reading a table gave.
+
+    Attributes:
+        arrays: The arguments of `stats.Sample`.
+        assumed: A sentence on what a row was taken to be.
+        units: The units, unless a row stood for many.
+        window: The days after entering in which an event counted.
+        times: The times that the data cover, in days.
+    """
+
+    arrays: dict[str, Any]
+    assumed: str
+    units: Units | None = None
+    window: float = np.inf
+    times: Floats | None = None
 
 
-def read_each_row(rows: Rows) -> dict[str, Any]:
-    rows.drop(arms.fill_blanks(rows), arms.NO_ARM)
-    arrays = _arrays(rows, Units(np.arange(len(rows)), rows.arms.codes))
-    rows.joined_at = times = rows.times()
-    return arrays | {"in_two_arms": None} | ({} if times is None else {"joined": periods(times)})
-
-
-def _read_blocks(rows: Rows, block: Codes, assumed: str) -> tuple[dict[str, Any], str]:
-    block = leave_out(rows, block, block < 0, "with no arm or no time")
-    units = grouping.units_of(block, rows.arms.codes)
-    arrays = _arrays(rows, units, usual="mean", may_vary=True)
-    return arrays | {"in_turns": True}, assumed
-
-
-def _ids_with_one_arm(rows: Rows, unit: str) -> tuple[Codes, int]:
-    """Each remaining row's id, and how many ids went for being in several arms."""
-    ids = usable_ids(rows, unit)
-    ids = leave_out(rows, ids, ids < 0, f"with no {unit}")
-    ids = leave_out(rows, ids, arms.fill_blanks(rows, ids), arms.NO_ARM)
-    torn = grouping.in_several_arms(ids, rows.arms.codes)
-    ids = leave_out(rows, ids, torn[ids], f"whose {unit} is in more than one arm")
-    return ids, int(torn.sum())
-
-
-def _exposed(rows: Rows, ids: Codes) -> tuple[Codes, events.Exposure | None]:
-    """Without the users who never entered the test."""
-    counts = np.any(
-        [np.nan_to_num(values.cell_values(rows, each)) for each in rows.roles.metrics], 0
-    )
-    exposure = events.exposure(rows, ids, counts)
-    if exposure is None:
-        return ids, None
-    never = np.isnan(exposure.entered)
-    dropped = never[ids]
-    ids = leave_out(rows, ids, dropped, f"of users with no “{exposure.event}”")
-    return ids, events.Exposure(
-        exposure.event, exposure.entered[~never], exposure.earlier[~dropped]
-    )
-
-
-def _arrays(
+def read_units(
     rows: Rows,
-    units: Units,
-    exposure: events.Exposure | None = None,
-    *,
-    usual: Rule | None = None,
-    may_vary: bool = False,
+    second: Rows | None,
+    metrics: Sequence[Metric],
+    days: float | None,
+    sizes: Mapping[Any, float] | None,
+) -> Measurement:
+    """Return the values of every unit. `second` is a table of events, and `sizes` has the arms'."""
+    randomised = randomised_unit(rows)
+    units = ids.listed_units(rows, randomised)
+    is_log = units.groups.repeat or sizes is not None or exposure.may_be_orders(rows)
+
+    # Who was in the test?
+    changing = exposure.changing_columns(units)
+    kinds = exposure.kinds_of_event(rows, changing)
+    who = exposure.ask_who(
+        rows, kinds, is_log=is_log, has_events=second is not None, has_sizes=sizes is not None
+    )
+    units, in_two_arms = exposure.only_the_exposed(units, who, kinds), None
+    if randomised:
+        units, in_two_arms = ids.without_ids_in_two_arms(units, randomised)
+
+    # When did they enter?
+    if rows.roles.metrics or kinds:
+        entering.ask_event_time(
+            rows, is_log=is_log, changing=changing, entry=rows.roles.joined or who
+        )
+    if second is not None:
+        entering.ask_event_time(second, is_log=True)
+    timed = _timed_metrics([rows] if second is None else [rows, second])
+    units = entering.with_entry(units, who, kinds, is_timed=bool(timed), is_log=is_log)
+
+    # What counts?
+    days = window.ask_window(rows.interview, days, _obstacle_to_a_window(units, timed, sizes))
+    units = _ready_to_count(units, timed, days)
+    if sizes is not None:
+        units, in_two_arms = unlisted.with_unlisted(units, sizes), in_two_arms or None
+    sources = [Events(rows, units.groups, is_log=units.groups.repeat or sizes is not None)]
+    if second is not None:
+        sources.append(second_table.events_of(units, second))
+    sources = [without_repeats(each) for each in sources if each.table.roles.metrics]
+    arrays = measure(units, sources, metrics, days)
+
+    part = "an event or a part of one" if units.groups.repeat else "one"
+    assumed = f"Each row is taken as {part} {rows.roles.unit or 'user'}."
+    if second is not None:
+        assumed += " Each row of the second table is an event."
+    if units.cluster is not None:
+        units, arrays = pooled(units, arrays, str(randomised))
+        rows.roles = replace(rows.roles, unit=randomised)
+    if units.entered is not None and sizes is None:
+        arrays["joined"] = periods(units.entered)
+    arrays |= {"in_two_arms": in_two_arms, "uneven_splits": ramps.uneven_splits(units)}
+    return Measurement(arrays, assumed, units, days, _times_covered(units, timed))
+
+
+def read_blocks(rows: Rows, block: Codes, assumed: str) -> Measurement:
+    """Return the values of every block of time, in which the arms took turns."""
+    block = ids.drop_rows(rows, block, block < 0, "with no arm or no time")
+    units, arrays = measure_each_row(rows)
+    units, arrays = pooled(replace(units, cluster=block), arrays, "block", usual="mean")
+    times = rows.times(rows.roles.joined) if rows.roles.joined else None
+    return Measurement(arrays | {"in_turns": True}, assumed, units, times=times)
+
+
+def measure(
+    units: Units, sources: Sequence[Events], metrics: Sequence[Metric], days: float = np.inf
 ) -> dict[str, Any]:
-    rows.units = units
-    earlier = exposure.earlier if exposure and exposure.earlier.any() else None
-    metrics: dict[str, Floats] = {}
+    """Return each unit's arm, metrics and covariates."""
+    measured: dict[str, Floats] = {}
     covariates: dict[str, NDArray[Any]] = {}
-    for metric in rows.roles.metrics:
-        columns = values.row_values(rows, metric)
-        rule: Rule = (
-            "sum" if metric.per else values.rule_for(rows, metric, columns[0], units, usual)
-        )
-        if metric.per:
-            rows.notes.append(f"“{metric.name}” is one total over the other.")
-        if earlier is not None:
-            past = np.nan_to_num(units.reduce(np.where(earlier, columns[0], np.nan), rule))
-            if past.any() and _wants_the_past(rows):
-                covariates[f"{metric.name}, before entering"] = past
-            columns = [np.where(earlier, np.nan, column) for column in columns]
-        reduced = [units.reduce(column, rule) for column in columns]
-        metrics[metric.name] = np.column_stack(reduced) if metric.per else reduced[0]
-    if exposure and earlier is not None:
-        rows.notes.append(
-            f"Events count from each user's first “{exposure.event}”. {earlier.sum():,} came earlier."
-        )
-    for name in rows.roles.covariates:
-        if (column := values.covariate_values(rows, name, units, may_vary=may_vary)) is not None:
+    for metric in metrics:
+        events = next(each for each in sources if metric in each.table.roles.metrics)
+        measured[metric.name], before = values.value_per_unit(units, events, metric, days)
+        if before is not None and before.any() and not units.unlisted and _wants_the_past(units):
+            covariates[f"{metric.name}, before entering"] = before
+    for name in units.table.roles.covariates:
+        if (column := covariate_values(units, name)) is not None:
             covariates[name] = column
-    if rows.roles.covariates and units.repeat and may_vary:
-        rows.notes.append("A covariate takes the mean of a unit's rows.")
-    return {"arm": units.arm, "metrics": metrics, "covariates": covariates}
+    return {"arm": units.arm, "metrics": measured, "covariates": covariates}
 
 
-def _wants_the_past(rows: Rows) -> bool:
+def measure_each_row(rows: Rows) -> tuple[Units, dict[str, Any]]:
+    """Return a unit for each row, and those units' values."""
+    units = Units.one_for_each_row(rows)
+    return units, measure(units, [Events(rows, units.groups, is_log=False)], rows.roles.metrics)
+
+
+def _timed_metrics(tables: Sequence[Rows]) -> list[tuple[Rows, Metric, str]]:
+    """Return each metric whose events have times, with its table and the column of those times."""
+    return [
+        (table, metric, column)
+        for table in tables
+        for metric in table.roles.metrics
+        if (column := window.time_column(table, metric))
+    ]
+
+
+def _obstacle_to_a_window(
+    units: Units, timed: Sequence[object], sizes: Mapping[Any, float] | None
+) -> str | None:
+    if sizes is not None:
+        return f"It needs the time at which every user entered. {unlisted.NO_TRAITS}"
+    if not units.table.roles.arm:
+        return "It needs a test with arms."
+    if not timed:
+        return "It needs the time of each event."
+    return "It needs the time at which each user entered." if units.entered is None else None
+
+
+def _ready_to_count(units: Units, timed: Sequence[tuple[Rows, Metric, str]], days: float) -> Units:
+    """Return the units whose events can be counted: their times fit, and their window has ended."""
+    if units.entered is None:
+        return units
+    for table, _, column in timed:
+        window.check_comparable(units, table, column)
+    if np.isinf(days):
+        return units
+    table, metric, column = timed[0]
+    happened = np.nan_to_num(values.cell_values(table, metric)) != 0
+    tick = precision.ticks(table.times(column)[happened]).max(initial=1)
+    columns = dict.fromkeys((table, column) for table, _, column in timed)
+    return window.only_ended_windows(
+        units, days, [each.times(name) for each, name in columns], tick
+    )
+
+
+def _times_covered(units: Units, timed: Sequence[tuple[Rows, Metric, str]]) -> Floats | None:
+    """Return the times of entering and of later events, as far as those are dates."""
+    table, joined = units.table, units.table.roles.joined
+    events = [each.times(name) for each, _, name in timed[:1] if each.profile.kind(name) == "date"]
+    if units.entered is None or table.profile.kind(str(joined)) != "date":
+        return events[0] if events else None
+    start = np.fmin.reduce(units.entered)
+    return np.concatenate([units.entered, *(times[times >= start] for times in events)])
+
+
+def _wants_the_past(units: Units) -> bool:
     question = "Some events came before the user entered the test. Use them as the covariate?"
     options = {"covariate": "Yes: adjust for them, with CUPED", "out": "No: leave them out"}
-    return rows.interview.ask("earlier", question, options) == "covariate"
+    return units.table.interview.ask("earlier", question, options) == "covariate"

@@ -1,16 +1,17 @@
-"""A metric's or a covariate's cells as one value for each randomised unit."""
+"""From the units and their events to a metric's value for each unit: `value_per_unit`."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import cells, limits
-from ..errors import DataError
+from ..dates import NO_TIME
 from ..identifiers import NO_ID
 from ..numerals import Floats
-from .grouping import Rule, Units
+from . import window
+from .grouping import Groups, Rule
+from .model import Events, Units
 from .roles import Metric
 from .rows import Rows
 
@@ -25,12 +26,75 @@ BLANKS: dict[Blanks, str] = {
     "unmeasured": "Not measured: leave those out",
 }
 FILLED = "(is not blank)"
-# What databases write for a time that never came.
-NO_TIME = ("0000-00-00", "0001-01-01", "1970-01-01")
+# With this many rows each, and this share saying yes, "any" would hide every difference.
+MANY_ROWS, NEARLY_ALL = 10, 0.9
+
+
+class Values(NamedTuple):
+    """A metric for each unit, with two columns for a ratio; and the same from before it entered."""
+
+    during: Floats
+    before: Floats | None
+
+
+def value_per_unit(units: Units, events: Events, metric: Metric, days: float) -> Values:
+    """Return a metric's value for every unit, from its events within this many days of entering.
+
+    A unit with no event that counts has 0 for a sum, a count or a rate. It is never dropped.
+    """
+    table, groups = events.table, events.groups
+    columns = cell_columns(table, metric)
+    rule = _rule(units, events, metric, columns[0])
+    # A log has no amount on its other events, and those add nothing.
+    usual: Blanks | None = "zero" if events.is_log and rule != "mean" else None
+    columns = with_blanks_settled(units, events, metric, columns, usual)
+    matter = np.any([~np.isnan(each) & ((each != 0) | (rule == "mean")) for each in columns], 0)
+    placed = window.place(units, events, metric, matter, days)
+    reduced = [groups.reduce(column, rule, placed.counts) for column in columns]
+    before = None
+    if placed.earlier is not None:
+        before = np.nan_to_num(groups.reduce(columns[0], rule, placed.earlier))
+    return Values(np.column_stack(reduced) if metric.per else reduced[0], before)
+
+
+def _rule(units: Units, events: Events, metric: Metric, values: Floats) -> Rule:
+    if metric.per:
+        events.table.note(f"“{metric.name}” is one total over the other.")
+        return "sum"
+    if not events.is_log:
+        return "sum"
+    key, usual = rule_key(metric.name), usual_rule(events.groups, values)
+    # To give the arms' sizes is to say that the other users' amount is 0.
+    usual = usual or ("sum" if units.unlisted else None)
+    return ask_rule(events.table, key, metric.name, "a user's rows", usual)
+
+
+def rule_key(metric: str) -> str:
+    return f"rule:{metric}"
+
+
+def usual_rule(groups: Groups, values: Floats) -> Rule | None:
+    """Return "any" for yes-or-no values, unless nearly all groups say yes, as stores do."""
+    if ((values != 0) & (values != 1) & ~np.isnan(values)).any():
+        return None
+    has_many_rows = len(values) > MANY_ROWS * groups.count
+    return None if has_many_rows and groups.have(values == 1).mean() > NEARLY_ALL else "any"
+
+
+def ask_rule(table: Rows, key: str, metric: str, parts: str, usual: Rule | None) -> Rule:
+    """Return how several values of a metric become one."""
+    rule = table.interview.ask(key, f"How do {parts} of “{metric}” become one value?", RULES, usual)
+    table.note(f"“{metric}” takes {'any' if rule == 'any' else f'the {rule}'} of {parts}.")
+    return rule
+
+
+def cell_columns(rows: Rows, metric: Metric) -> list[Floats]:
+    """Return each row's value of a metric, and of its denominator if it has one."""
+    return [cell_values(rows, metric), *([rows.numbers(metric.per)] if metric.per else [])]
 
 
 def cell_values(rows: Rows, metric: Metric) -> Floats:
-    """Each row's value of the metric's own column, with NaN for a blank."""
+    """Return each row's value of the metric's own column, with NaN for a blank."""
     profile, column = rows.profile, metric.column
     if not metric.is_count and profile.kind(column) != "number":
         few = profile.distinct(column) <= limits.CATEGORIES
@@ -52,86 +116,25 @@ def cell_values(rows: Rows, metric: Metric) -> Floats:
     return rows.numbers(column)
 
 
-def row_values(rows: Rows, metric: Metric) -> list[Floats]:
-    """A metric's column and its denominator, if any, with their blanks settled."""
-    columns = [cell_values(rows, metric), *([rows.numbers(metric.per)] if metric.per else [])]
-    blank = np.isnan(columns[0] + columns[1] if metric.per else columns[0])
-    if not blank.any():
+def with_blanks_settled(
+    units: Units, events: Events, metric: Metric, columns: list[Floats], usual: Blanks | None = None
+) -> list[Floats]:
+    """Return a metric's columns, in which a blank has become 0, or is NaN for unmeasured."""
+    table, blank = events.table, np.isnan(sum(columns))
+    if not blank.any() or not (blank & (events.groups.of_row >= 0)).any():
         return columns
-    sizes = np.bincount(rows.arms.codes, minlength=len(rows.arms.names))
-    blanks = np.bincount(rows.arms.codes, blank, len(sizes))
+    arms = units.table.arms.names
+    arm = np.append(units.arm + 1, 0)[events.groups.of_row]  # 0 is for rows outside the test.
+    sizes, blanks = (np.bincount(arm, each, len(arms) + 1)[1:] for each in (None, blank))
     shares = ", ".join(
-        f"{n:,.0f} of {of:,} rows ({n / of:.1%}) in {arm}"
-        for arm, n, of in zip(rows.arms.names, blanks, sizes, strict=True)
+        f"{n:,.0f} of {of:,} rows ({n / of:.1%}) in {name}"
+        for name, n, of in zip(arms, blanks, sizes, strict=True)
         if of
     )
     found = f"“{metric.name}” is blank in {shares}."
     question = f"{found} What does a blank mean?"
-    if rows.interview.ask(f"blanks:{metric.name}", question, BLANKS) == "zero":
-        rows.notes.append(f"{found} A blank counts as zero.")
-        return [np.nan_to_num(column) for column in columns]
-    rows.notes.append(f"{found} Those are left out of it.")
+    if table.interview.ask(f"blanks:{metric.name}", question, BLANKS, usual) == "zero":
+        table.note(f"{found} A blank counts as zero.")
+        return [np.where(np.isnan(column), 0, column) for column in columns]
+    table.note(f"{found} Those are left out of it.")
     return [np.where(blank, np.nan, column) for column in columns]
-
-
-def rule_for(rows: Rows, metric: Metric, values: Floats, units: Units, usual: Rule | None) -> Rule:
-    """How a unit's rows become one value."""
-    if not units.repeat:
-        return "sum"
-    yes_or_no = not ((values != 0) & (values != 1) & ~np.isnan(values)).any()
-    options = {key: words for key, words in RULES.items() if yes_or_no or key != "any"}
-    if yes_or_no and usual is None:
-        # In a store of a hundred customers, someone always buys.
-        saturates = (
-            len(values) > 10 * len(units.arm) and np.nanmean(units.reduce(values, "any")) > 0.9
-        )
-        usual = None if saturates else "any"
-    question = f"How do a unit's rows of “{metric.name}” become one value?"
-    rule = rows.interview.ask(f"rule:{metric.name}", question, options, usual)
-    taken = "any" if rule == "any" else f"the {rule}"
-    rows.notes.append(f"“{metric.name}” takes {taken} of a unit's rows.")
-    return rule
-
-
-def covariate_values(
-    rows: Rows, name: str, units: Units, *, may_vary: bool
-) -> NDArray[np.generic] | None:
-    """A unit's mean, never its sum. A category becomes a flag for each value but the commonest."""
-    if name not in rows.roles.categories and rows.profile.kind(name) == "number":
-        values = rows.numbers(name)
-        return (
-            units.reduce(values, "mean")
-            if may_vary or _is_kept(rows, name, values, units)
-            else None
-        )
-    kinds = rows.profile.labels(name)
-    if len(kinds.names) > limits.CATEGORIES:
-        raise DataError(
-            f"Column “{name}” has {len(kinds.names):,} different values. A covariate must be "
-            f"numbers, or a category with at most {limits.CATEGORIES}."
-        )
-    if not (
-        may_vary or _is_kept(rows, name, np.where(kinds.codes < 0, np.nan, kinds.codes), units)
-    ):
-        return None
-    sizes = np.bincount(kinds.codes + 1)
-    present = np.flatnonzero(sizes)
-    marked = (present[present != sizes.argmax()] if len(present) > 1 else present) - 1
-    kind = np.float32 if units.repeat else np.bool_
-    return np.array(
-        [units.reduce(1.0 * (kinds.codes == code), "mean").astype(kind) for code in marked]
-    ).T
-
-
-def _is_kept(rows: Rows, name: str, values: Floats, units: Units) -> bool:
-    """What changes between one user's rows cannot all date from before the test."""
-    if not units.repeat or not (values > units.least(values)[units.of_row]).any():
-        return True
-    question = (
-        f"“{name}” changes between one user's rows, so the test may have changed it. Adjusting "
-        "for it would then hide part of the effect. When was it measured?"
-    )
-    options = {"out": "During the test: leave it out", "mean": "All before: take each user's mean"}
-    kept = rows.interview.ask(f"covariate:{name}", question, options) == "mean"
-    rows.notes += [] if kept else [f"“{name}” changes during the test, so it is not a covariate."]
-    return kept

@@ -123,6 +123,10 @@ TERMS = {
         "the results are added up.",
         "期望损失",
     ),
+    "exposure": Term(
+        "The moment when a user first meets their arm. Users who never do are not in the test, and "
+        "nothing before that moment can be its effect."
+    ),
     "false alarm": Term(
         "A test that reports a difference, in either direction, when there is no real effect. One "
         "that favours B is a false win.",
@@ -293,6 +297,11 @@ TERMS = {
     "Welch's test": Term(
         "The usual test of two means, with no adjustment. We call it the plain analysis.",
         also="plain, t test",
+    ),
+    "window": Term(
+        "The days after a user enters in which their events count. Users who have not had that "
+        "long yet are left out, so that converting sooner does not look like converting more.",
+        also="conversion window",
     ),
     "winner's curse": Term(
         "Good luck helps a test to win. So the tests that win report a larger lift, on average, "

@@ -16,7 +16,7 @@ from pages.parts.scene import Headline, Scene
 from pages.parts.settings import Number
 from pages.steps.reading.past_tests import prior_chart
 
-from .analyse.questions import ask
+from .analyse.questions import Outcome
 
 FILE, MOST_MEGABYTES = "own past tests", 1
 MOST_NAMED = 30
@@ -94,8 +94,7 @@ def _read(table: pd.DataFrame) -> PastTests | None:
     except data.Unanswered:
         return None
     finally:
-        for name, question in interview.asked.items():
-            ask(question, answers, _key(name))
+        Outcome[None](_key("questions"), interview, answers).draw()
 
 
 def _name_those_left_out(rows: Sequence[str]) -> None:

@@ -16,7 +16,7 @@ from .holm import holm
 FAILS_BELOW, CAUTIONS_BELOW = 0.001, 0.01
 Status = Literal["passed", "caution", "failed", "not checked"]
 SAMPLE_RATIO, SPLIT_OVER_TIME, BALANCE = "Sample ratio", "Split over time", "Covariate balance"
-TWO_ARMS = "Users in two arms"
+TWO_ARMS, SPLIT_ACROSS = "Users in two arms", "Split across groups"
 # The share of users in several arms at which leaving them out can bias the rest.
 MOST_IN_SEVERAL_ARMS = 0.05
 
@@ -122,6 +122,20 @@ def split_over_time(users: ArrayLike) -> Check:
         "dates are not those of joining, choose another column.",
     )
     return Check(SPLIT_OVER_TIME, status, message, pvalue)
+
+
+def split_across(trait: str, users: ArrayLike) -> Check:
+    """Check that the arms have the same shares at each level of a trait from before the test."""
+    _, pvalue = same_shares(users)
+    status, message = _grade(
+        pvalue,
+        f"The arms have about the same shares along “{trait}”.",
+        f"The arms' shares move along “{trait}” more than a coin usually moves them.",
+        f"The split changes along “{trait}”, which was known before the test. So the arms hold "
+        "different kinds of users, and a gap between them may not be the treatment's. Filter the "
+        "rows to a group or a period with one split.",
+    )
+    return Check(SPLIT_ACROSS, status, message, pvalue)
 
 
 def covariate_balance(arms: Sequence[Moments], names: Sequence[str]) -> Check:

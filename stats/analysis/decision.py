@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..sequential.looks import Planned, Unplanned
 from . import guardrails
-from .checks import SPLIT_OVER_TIME, Check
+from .checks import SPLIT_ACROSS, SPLIT_OVER_TIME, Check
 from .findings import Decision, Finding, Outcome
 from .holm import holm
 from .interim import at_this_look, with_prospects
@@ -99,9 +99,9 @@ def _after_failed_checks(finding: Finding, failed: Sequence[Check]) -> Finding:
     finding = replace(
         finding, problem=problem, posterior=None, outcome="no verdict", holds_back=False
     )
-    if SPLIT_OVER_TIME not in names:
+    if SPLIT_OVER_TIME not in names and SPLIT_ACROSS not in names:
         return finding
-    # The arms hold users from different times, so even the figures would mislead.
+    # The arms hold users from different times or groups, so even the figures would mislead.
     figures = dict.fromkeys(
         ("tested", "plain", "adjusted", "interim", "judged_difference", "judged_lift")
     )

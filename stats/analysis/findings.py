@@ -201,12 +201,16 @@ class Finding(Result):
 
 @dataclass(frozen=True, repr=False)
 class Analysis(Result):
-    """The findings come by metric, the primary one first. After a failed check, none has a verdict."""
+    """The findings come by metric, the primary one first. After a failed check, none has a verdict.
+
+    `notes` says how the table was read: which rows were left out, and why.
+    """
 
     checks: tuple[Check, ...]
     findings: tuple[Finding, ...]
     options: Options
     decisions: Mapping[str, Decision]
+    notes: tuple[str, ...] = ()
 
     @property
     def decision(self) -> Decision:
@@ -236,7 +240,7 @@ class Analysis(Result):
             f"{each.metric}, {each.arm}: {each.problem}" for each in self.findings if each.problem
         ]
         decisions = [f"Decision on {arm}: {each}." for arm, each in self.decisions.items()]
-        return alarms + problems + self._open_guardrails() + decisions
+        return [*self.notes, *alarms, *problems, *self._open_guardrails(), *decisions]
 
     def _open_guardrails(self) -> list[str]:
         """Say which guardrails hold a win back, and which leave harm open in an arm that ships."""

@@ -17,7 +17,7 @@ from ..inputs import Flags, Floats, Seed, StatsError, finite, floats
 from ..moments import Moments
 from ..results import Comparison
 from ..simulation.reshuffling import Audit, aa_audit
-from .checks import CARRY_OVER, covariate_balance, split_over_time
+from .checks import CARRY_OVER, covariate_balance, split_across, split_over_time
 from .evidence import comparison
 from .findings import Analysis
 from .options import Measured, Options
@@ -42,6 +42,8 @@ class Sample:
         in_two_arms: How many ids were left out for being in several arms, if that is known.
         users: Makes each entry the totals of that many users. A metric then counts conversions.
         in_turns: Says that the units are blocks of time, in which the arms took turns.
+        uneven_splits: Traits from before the test that are suspected of going with the arm. Each has
+            its users by level and arm, and is checked.
 
     Example:
         >>> from abplayground import stats
@@ -56,6 +58,7 @@ class Sample:
     in_two_arms: int | None = None
     users: Floats | None = None
     in_turns: bool = False
+    uneven_splits: Mapping[str, Floats] = field(default_factory=dict)
 
 
 def analyse(sample: Sample, options: Options) -> Analysis:
@@ -82,6 +85,7 @@ def analyse(sample: Sample, options: Options) -> Analysis:
         periods = sample.joined.max() + 1
         cells = np.bincount((sample.joined * arms + arm)[dated], weights, periods * arms)
         checks.append(split_over_time(cells.reshape(-1, arms)))
+    checks += [split_across(trait, counts) for trait, counts in sample.uneven_splits.items()]
     covariates = _covariates(sample)
     compared = [options.control, *options.compared(sample.arms)]
     if covariates.columns and all(users[name] > 1 for name in compared):
@@ -158,17 +162,17 @@ def break_down(
     return by_segment(compare_rows, compare_rows(slice(None)), in_b[used], labels, codes[used])
 
 
-def means_by_arm(sample: Sample) -> tuple[Floats, dict[str, Floats]]:
-    """Each arm's users, and each metric's plain mean in it, as a dashboard would show them."""
+def means_by_arm(sample: Sample, metric: str) -> tuple[Floats, Floats, Floats]:
+    """Return each arm's users, those of them who were measured, and their plain mean of a metric."""
     arm, arms = np.asarray(sample.arm), len(sample.arms)
-    each = np.ones(len(arm)) if sample.users is None else sample.users
-    means = {}
-    for name, values in sample.metrics.items():
-        top, *per = as_columns(values, len(arm), name)
-        parts = (np.where(np.isnan(top), 0, part) for part in (top, *(per or [each])))
-        with np.errstate(divide="ignore", invalid="ignore"):
-            means[name] = np.divide(*(np.bincount(arm, part, arms) for part in parts))
-    return np.bincount(arm, each, arms).astype(float), means
+    users = np.ones(len(arm)) if sample.users is None else sample.users
+    top, *per = as_columns(sample.metrics[metric], len(arm), metric)
+    measured, total, divisor = (
+        np.bincount(arm, np.where(np.isnan(top), 0, each), arms).astype(float)
+        for each in (users, top, per[0] if per else users)
+    )
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.bincount(arm, users, arms).astype(float), measured, total / divisor
 
 
 def _covariates(sample: Sample) -> Covariates:

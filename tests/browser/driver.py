@@ -124,7 +124,9 @@ def enter(page, label, value):
     settle(page)
 
 
-def upload(page, *files):
-    page.locator("input[type=file]").set_input_files(files)
-    page.get_by_text("In use:").or_(page.locator(".said.failed")).first.wait_for(timeout=30_000)
+def upload(page, *files, uploader=0):
+    page.locator("input[type=file]").nth(uploader).set_input_files(files)
+    asks_or_fails = page.locator(".st-key-upload-new .said, .said.failed")
+    page.get_by_text("In use:").or_(asks_or_fails).first.wait_for(timeout=30_000)
+    page.locator("[data-testid=stFileChip]").wait_for(state="detached", timeout=30_000)
     settle(page)

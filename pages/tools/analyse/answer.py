@@ -56,9 +56,15 @@ def read_out(
 
 
 def draw(frame: Frame, result: Readout) -> None:
-    analysis, frame.is_answered = result.analysis, True
+    frame.is_answered = True
     with frame.decision:
         st.html(result.decision())
+    with st.container(key="answer-figures"):
+        _figures(result)
+
+
+def _figures(result: Readout) -> None:
+    analysis = result.analysis
     with st.expander("The figures, which cannot be trusted") if analysis.failed else st.container():
         st.html(result.scorecard())
         if chart := result.path():
@@ -72,8 +78,8 @@ def draw(frame: Frame, result: Readout) -> None:
 
 
 def hand_on(result: Readout, more_charts: Sequence[Chart] = ()) -> None:
-    analysis = result.analysis
-    with st.expander("Under the hood"):
+    analysis, place = result.analysis, st.container(key="answer-hood")
+    with place.expander("Under the hood"):
         for finding in analysis.findings:
             show.say(verdicts.sentence(finding), "aside", verdicts.lead(finding))
         primary = [each for each in analysis.findings if each.role == "primary"]
@@ -88,7 +94,7 @@ def hand_on(result: Readout, more_charts: Sequence[Chart] = ()) -> None:
         for note in verdicts.notes(analysis):
             show.aside(note)
         st.code(result.code, wrap_lines=True)
-    with st.container(horizontal=True):
+    with place.container(horizontal=True):
         browser.download("Report (HTML)", lambda: report.html(result), "report.html")
         browser.download("Results (CSV)", lambda: spreadsheet.results_csv(analysis), "results.csv")
         browser.download("Python", lambda: result.code, "analysis.py")

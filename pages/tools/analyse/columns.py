@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -9,28 +10,36 @@ import streamlit as st
 import data
 from data import cells
 from data.tables.values import FILLED
-from pages.parts import show
 from pages.parts.terms import define
 from pages.tools.plan.saved import SavedPlan
 
 from . import fields, guards, planned, visitor
+from .box import Box
 
 NO_ARMS = "(no arms: what would CUPED give me?)"
+IN_ANOTHER_FILE = " If one of them is in another file, answer “The ids in another table” above."
 MOST_LABELS = 1000
 
 
-def choose_roles(profile: data.Profile, scope: str) -> tuple[data.Roles | None, fields.Container]:
-    """A row of pickers, and a row of buttons that open more. None until all are filled in."""
-    names, plan = profile.names, planned.current() or SavedPlan()
-    likely = visitor.current().remember("suggestion", None, lambda: data.suggest(profile))
-    places = iter(st.columns([1, 1, 1.4, 1, 1], gap="xsmall"))
-    with next(places):
+class Chosen(NamedTuple):
+    """The metrics and the filter so far; and the roles, or else a sentence on what is `missing` from them."""
+
+    metrics: tuple[data.Metric, ...]
+    keep: tuple[str, str] | None
+    roles: data.Roles | None = None
+    missing: str = ""
+
+
+def choose_roles(box: Box) -> Chosen:
+    me, plan = visitor.current(), planned.current() or SavedPlan()
+    names, scope, likely = me.profile.names, me.scope, me.tables[0].suggestion
+    with box.arm:
         arm = fields.select("Arm column", f"arm:{scope}", [*names, NO_ARMS], likely.arm)
-    with next(places):
-        usual = planned.column_called(plan.metric, names) or likely.metric
-        primary = fields.select("Primary metric", f"metric:{scope}", names, usual)
-        metrics = [_metric(profile, primary, scope)] if primary else []
-    with next(places):
+    with box.metric:
+        usual = planned.column_called(plan.metric, me.columns) or me.tables[-1].suggestion.metric
+        label = "What counts? Primary metric"
+        primary = fields.select(label, f"metric:{scope}", me.columns, usual)
+    with box.covariates:
         covariates = fields.several(
             "Covariates: what came before?",
             f"covariates:{scope}",
@@ -40,66 +49,75 @@ def choose_roles(profile: data.Profile, scope: str) -> tuple[data.Roles | None, 
             placeholder="None",
         )
     # A guess gives way to a column that the visitor has put to another use.
-    unit = None if likely.unit in (arm, primary, *covariates) else likely.unit
-    joined = None if likely.joined in (arm, primary) else likely.joined
-    with next(places):
+    unit = None if likely.unit in (arm, *covariates) else likely.unit
+    unit = None if unit == primary and len(me.tables) == 1 else unit
+    with box.unit:
         help = define("randomised unit")
         unit = fields.optional("User's id", f"unit:{scope}:{unit}", names, unit, help=help)
-    with next(places):
-        joined = fields.optional("Date of joining", f"joined:{scope}:{joined}", names, joined)
-    with (buttons := st.container(horizontal=True)):
-        with st.popover("Filter"):
-            column = fields.optional("Keep only the rows where", f"filter:{scope}", names)
-            key = f"keep:{scope}:{column}"
-            value = column and value_of(profile.table, column, "has the value", key)
-        with st.popover("More metrics and guardrails"):
-            metrics = _more_metrics(profile, metrics, scope)
-            label = "Covariates whose numbers are categories"
-            categories = tuple(fields.several(label, f"categories:{scope}", names))
+    with box.label:
+        metrics = [_metric(primary, unit, scope)] if primary else []
+    with box.buttons, st.popover("Filter"):
+        column = fields.optional("Keep only the rows where", f"filter:{scope}", me.columns)
+        holder = next((each for each in me.tables if column in each.cells), me.tables[0])
+        value = column and value_of(holder.cells, column, "has the value", f"keep:{scope}:{column}")
+    metrics = _more_metrics(box, metrics, unit, scope)
+    with box.ratios:
+        label = "Covariates whose numbers are categories"
+        categories = tuple(fields.several(label, f"categories:{scope}", names))
+
+    chosen = tuple(dict.fromkeys(metric for metric in metrics if metric)) if primary else ()
+    keep = (column, value) if column and value else None
     if arm is None or primary is None:
-        prompt = "Choose the arm column and the primary metric."
-    elif None in metrics:
-        prompt = "A metric does not hold numbers. Choose what to count in it."
-    elif column and not value:
-        prompt = f"The filter needs a value for “{column}”. Choose one, or remove the filter."
-    else:
-        chosen = tuple(dict.fromkeys(metric for metric in metrics if metric))
-        keep = (column, value) if column and value else None
-        arm = None if arm == NO_ARMS else arm
-        return data.Roles(arm, chosen, tuple(covariates), unit, joined, keep, categories), buttons
-    show.say(prompt, "caution")
-    return None, buttons
+        missing = "Choose the arm column and the primary metric."
+        return Chosen(
+            chosen, keep, missing=missing + (IN_ANOTHER_FILE if len(me.tables) == 1 else "")
+        )
+    if None in metrics:
+        missing = "A metric does not hold numbers. Choose what to count in it."
+        return Chosen(chosen if metrics[0] else (), keep, missing=missing)
+    if column and not value:
+        missing = f"The filter needs a value for “{column}”. Choose one, or remove the filter."
+        return Chosen(chosen, keep, missing=missing)
+    roles = data.Roles(
+        arm=None if arm == NO_ARMS else arm,
+        metrics=chosen,
+        covariates=tuple(covariates),
+        unit=unit,
+        keep=keep,
+        categories=categories,
+    )
+    return Chosen(chosen, keep, roles)
 
 
 def _columns_called(wanted: Sequence[str], names: Sequence[str]) -> list[str]:
     return [column for each in wanted if (column := planned.column_called(each, names))]
 
 
-def _metric(profile: data.Profile, column: str, scope: str) -> data.Metric | None:
-    """A column of text becomes a metric by naming the value to count."""
-    if profile.kind(column) == "number":
+def _metric(column: str, unit: str | None, scope: str) -> data.Metric | None:
+    """Return a column as a metric. One of text or of ids becomes one by naming what to count."""
+    holder = next(each for each in reversed(visitor.current().tables) if column in each.cells)
+    if holder.profile.kind(column) == "number" and column != unit:
         return data.Metric(column)
     key = f"equals:{scope}:{column}"
-    value = value_of(profile.table, column, "Count the rows where it is", key, also=[FILLED])
+    value = value_of(holder.cells, column, "Count the rows where it is", key, also=[FILLED])
     if value == FILLED:
         return data.Metric(column, filled=True)
     return None if value is None else data.Metric(column, value)
 
 
 def _more_metrics(
-    profile: data.Profile, primary: list[data.Metric | None], scope: str
+    box: Box, primary: list[data.Metric | None], unit: str | None, scope: str
 ) -> list[data.Metric | None]:
-    names = profile.names
+    names = visitor.current().columns
     usual = _columns_called([each.name for each in guards.planned_guards()], names)
-    others = fields.several("Other metrics, and guardrails", f"others:{scope}", names, usual)
-    metrics = [_metric(profile, name, f"{scope}:other") for name in others]
-    help = define("ratio metric")
-    per = fields.optional("Divide the primary metric by", f"per:{scope}", names, help=help)
-    return [
-        *(each and replace(each, per=per) for each in primary),
-        *metrics,
-        *_ratios(names, scope),
-    ]
+    with box.other_metrics:
+        others = fields.several("Other metrics, and guardrails", f"others:{scope}", names, usual)
+        metrics = [_metric(name, unit, f"{scope}:other") for name in others]
+    with box.ratios:
+        help = define("ratio metric")
+        per = fields.optional("Divide the primary metric by", f"per:{scope}", names, help=help)
+        ratios = _ratios(names, scope)
+    return [*(each and replace(each, per=per) for each in primary), *metrics, *ratios]
 
 
 def _ratios(names: list[str], scope: str) -> list[data.Metric]:

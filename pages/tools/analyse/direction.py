@@ -35,7 +35,7 @@ def ask(
     st.session_state[last_asked] = metric, source
     # A released link may leave the direction out, or list the metric under `lower`.
     if_unlinked = LOWER if "lower" in fields.link().arrived else in_the_plan or HIGHER
-    with frame.direction:
+    with frame.direction or st.container():
         label = f"Which way is better for {fields.as_code(metric)}?"
         return fields.question(label, key, DIRECTIONS, about=metric, if_unlinked=if_unlinked)
 

@@ -13,6 +13,7 @@ from stats.analysis.rows import MOST_AUDITED
 
 from . import (
     answer,
+    columns,
     direction,
     ending,
     fields,
@@ -26,6 +27,7 @@ from . import (
     visitor,
     which_look,
 )
+from .box import MORE_METRICS, Box
 from .frame import Frame
 
 Result = TypeVar("Result")
@@ -33,13 +35,19 @@ CAPS = {"No cap": None, "P99.9": 0.999, "P99": 0.99, "P95": 0.95}
 
 
 def draw(frame: Frame) -> None:
-    table = upload.table_in_use(example=True)
-    if table is None:
-        return
-    upload.offer_earlier_choices()
-    with st.container(border=True, key="reading"):
-        read = reading.draw()
-    if read is None:
+    with frame.questions:
+        if not upload.tables_in_use(example=True):
+            return
+        with st.container():
+            upload.offer_earlier_choices()
+        box = Box()
+        frame.look, frame.direction = st.container(), box.direction
+    me = visitor.current()
+    chosen = columns.choose_roles(box)
+    lower = _ask_for_direction(frame, chosen)
+    with box.roles:
+        purposes = guards.choose([each.name for each in chosen.metrics[1:]], f":{me.scope}")
+    if (read := reading.draw(box, chosen)) is None:
         return
     if read.roles.arm is None:
         no_arms.draw(read.prepared)
@@ -50,40 +58,69 @@ def draw(frame: Frame) -> None:
             f"Column “{read.roles.arm}” has only one arm, so there is nothing to compare.", "failed"
         )
         return
-    with frame.set_up():
-        chosen = _set_up(frame, read, sample)
-    if fields.saved_choices_fit(visitor.current().scope) and chosen:
-        _answer(frame, read, sample, *chosen)
+    with box.control:
+        control = settings.choose_control(sample.arms, me.scope, "A" if me.is_example else None)
+    if control is None:
+        show.say(settings.NO_CONTROL, "caution")
+        return
+    with frame.look:
+        end = _ask_which_look(frame, read, sample, control)
+    figures = st.container()
+    with st.expander("The set-up"):
+        usual, model = _set_up(sample, control)
+    with frame.look:
+        options = _with_directions(usual, chosen.metrics[0].name, lower, purposes)
+        fits = fields.saved_choices_fit(me.scope)
+    if options:
+        me.choices = reading.choices(read, options)
+    if options and end and fits:
+        options = replace(options, looks=end.looks_for(options))
+        _answer(frame, figures, read, sample, options, model, end)
 
 
-def _set_up(
-    frame: Frame, read: reading.Reading, sample: stats.Sample
-) -> tuple[stats.Options, bool, ending.Ending] | None:
-    """The options, whether to fit a model, and which look this is."""
-    me = visitor.current()
-    (primary, *others), scope = sample.metrics, f":{me.scope}"
+def _ask_for_direction(frame: Frame, chosen: columns.Chosen) -> bool | None:
+    if not chosen.metrics or (chosen.roles and chosen.roles.arm is None):
+        return None
+    me, answers = visitor.current(), reading.own_answers()
     # In a table that stacks several metrics, the rows that are kept say which one this is.
-    part = read.roles.keep, [each for key, each in read.answers.items() if key.startswith("only:")]
+    part = chosen.keep, [each for key, each in answers.items() if key.startswith("only:")]
     known = direction.HIGHER if me.is_example else None
-    lower = direction.ask(frame, primary, scope, source=part, known=known)
-    options = settings.choose_arms(sample.arms, me.scope, "A" if me.is_example else None)
-    if options is None:
-        return None
-    options = settings.choose(options, sample.arms, scope, covariates=bool(sample.covariates))
-    if (options := guards.choose(options, others, scope)) is None:
-        return None
-    options, model = _rare_options(options, sample, scope)
+    return direction.ask(frame, chosen.metrics[0].name, f":{me.scope}", source=part, known=known)
+
+
+def _ask_which_look(
+    frame: Frame, read: reading.Reading, sample: stats.Sample, control: str
+) -> ending.Ending | None:
     users = len(sample.arm) if sample.users is None else float(sample.users.sum())
-    subject = history.subject_of(primary, options.control, read.roles.keep)
-    end = which_look.of_one_look(frame, subject, users, read.prepared.dates, scope=scope)
-    if (options := direction.added_to(options, primary, lower)) is None:
+    primary, prepared = next(iter(sample.metrics)), read.prepared
+    subject = history.subject_of(primary, control, read.roles.keep, prepared.window)
+    scope = f":{visitor.current().scope}"
+    return which_look.of_one_look(frame, subject, users, prepared.dates, scope=scope)
+
+
+def _set_up(sample: stats.Sample, control: str) -> tuple[stats.Options, bool]:
+    """Ask for the options that have a default. Return them, and whether to fit a model."""
+    scope = visitor.current().scope
+    options = settings.choose_treatments(sample.arms, control, scope)
+    options = settings.choose(options, sample.arms, f":{scope}", covariates=bool(sample.covariates))
+    return _rare_options(options, sample, f":{scope}")
+
+
+def _with_directions(
+    options: stats.Options, primary: str, lower: bool | None, purposes: guards.Purposes | None
+) -> stats.Options | None:
+    """Return the options with every direction and guardrail, or else say what is missing."""
+    if purposes is None:
+        advice = f"Give each a direction, and a margin or none, under “{MORE_METRICS}”."
+        show.say(advice, "caution", "A guardrail is not complete.")
         return None
-    me.choices = reading.choices(read, options)
-    return (replace(options, looks=end.looks_for(options)), model, end) if end else None
+    guarded = purposes.added_to(options)
+    return guarded and direction.added_to(guarded, primary, lower)
 
 
 def _answer(
     frame: Frame,
+    figures: fields.Container,
     read: reading.Reading,
     sample: stats.Sample,
     options: stats.Options,
@@ -95,27 +132,31 @@ def _answer(
     def run(
         job: str, work: Callable[[stats.Sample, stats.Options], Result], *more: object
     ) -> Result:
-        given = read.roles, read.answers, options, model, more
+        given = read.roles, read.answers, read.sizes, options, model, more
         return me.remember(job, given, lambda: _with_any_model(work, sample, options, model))
 
     try:
         analysis = run("analysis", stats.analyse)
     except stats.StatsError as error:
-        show.say(str(error), "failed")
+        with figures:
+            show.say(str(error), "failed")
         return
+    more = ", events=events" if len(me.tables) > 1 else ""
+    more += f", users={read.sizes!r}" if read.sizes else ""
     code = python_code.script(
-        *reading_code(),
+        *upload.python_lines(),
         *(["from sklearn.ensemble import HistGradientBoostingRegressor"] if model else []),
         f"roles = {python_code.literal(read.roles)}",
-        f"prepared = data.prepare(table, roles, answers={read.answers!r})",
+        f"prepared = data.prepare(table, roles, answers={read.answers!r}{more})",
         f"options = {python_code.literal(analysis.options)}",
         "analysis = stats.analyse(stats.Sample(**prepared.arrays), options)",
     )
-    account = [f"From {', '.join(me.names)}.", *read.lines]
-    result = answer.read_out(analysis, end, account, code, me.profile.names)
-    answer.draw(frame, result)
+    account = [f"From {' and '.join(each.name for each in me.tables)}.", *read.lines]
+    result = answer.read_out(analysis, end, account, code, me.columns)
+    with figures:
+        answer.draw(frame, result)
     if sample.users is None and not analysis.failed:
-        with st.expander("Break down by segment"):
+        with st.container(key="answer-segments").expander("Break down by segment"):
             result = replace(result, breakdown=segment_picker.draw(read, analysis, run))
     answer.hand_on(result)
     if sample.users is None:
@@ -135,19 +176,6 @@ def _with_any_model(
         learners.fitting(learners.BOOSTING, "file") as learner,
     ):
         return work(sample, replace(options, learner=learner))
-
-
-def reading_code() -> list[str]:
-    me = visitor.current()
-    if me.is_example:
-        return ["table = data.checkout_v2()"]
-    how = "".join(f", {name}={value!r}" for name, value in me.reading.items())
-    return [
-        "from pathlib import Path",
-        "",
-        "table = "
-        f"data.read_text({{name: Path(name).read_bytes() for name in {list(me.names)!r}}}{how})",
-    ]
 
 
 def _rare_options(

@@ -1,7 +1,7 @@
 """Ask what each further metric is for: information, or a guardrail with a direction and a margin."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -16,43 +16,57 @@ from . import direction, fields, planned
 INFORMATION, GUARDRAIL = "For information", "A guardrail"
 
 
-def choose(options: stats.Options, metrics: Sequence[str], scope: str) -> stats.Options | None:
-    """For a file's metrics after the first. None until each guardrail has a direction and a margin."""
+@dataclass(frozen=True)
+class Purposes:
+    """What a file's further metrics are for.
+
+    Attributes:
+        guards: The guardrails, each with its direction and any margin.
+        unmeasured: The plan's guardrails that no metric stands for.
+        lower: The metrics for information that are better when lower.
+    """
+
+    guards: Sequence[Guard]
+    unmeasured: Sequence[Guard]
+    lower: Sequence[str]
+
+    def added_to(self, options: stats.Options) -> stats.Options | None:
+        options = replace(options, lower_is_better=(*options.lower_is_better, *self.lower))
+        return with_guards(options, self.guards, self.unmeasured)
+
+
+def choose(metrics: Sequence[str], scope: str) -> Purposes | None:
+    """Ask what each metric is for. Return None until each guardrail has a direction and a margin."""
     in_the_plan = {f"The plan's {each.name}": each for each in planned_guards()}
     guards: list[Guard | None] = []
-    used = []
+    used, lower = [], []
     for name in metrics:
         named = [
             role for role, each in in_the_plan.items() if planned.column_called(each.name, [name])
         ]
-        first, rest = st.columns([1, 2])
+        first, rest = st.columns([1, 3])
         with first:
-            label, roles = (
-                f"What is {fields.as_code(name)} for?",
-                [INFORMATION, GUARDRAIL, *in_the_plan],
-            )
             role = fields.select(
-                label,
+                f"What is {fields.as_code(name)} for?",
                 f"role{scope}:{name}",
-                roles,
+                [INFORMATION, GUARDRAIL, *in_the_plan],
                 [*named, INFORMATION][0],
                 help=define("guardrail"),
             )
         with rest:
             if role == INFORMATION:
-                key = f"way{scope}:{name}"
-                if fields.choice("Direction", key, DIRECTIONS, horizontal=True):
-                    options = replace(options, lower_is_better=(*options.lower_is_better, name))
+                if fields.choice("Direction", f"way{scope}:{name}", DIRECTIONS, horizontal=True):
+                    lower.append(name)
                 continue
             guard = in_the_plan.get(str(role), Guard())
             used.append(guard)
             guards.append(
                 complete(replace(guard, name=name), f"{scope}:{name}", fixed=bool(guard.name))
             )
-    if None in guards:
+    if any(each is None or each.lower is None for each in guards):
         return None
     unmeasured = [each for each in planned_guards() if each not in used]
-    return with_guards(options, list(filter(None, guards)), unmeasured)
+    return Purposes(list(filter(None, guards)), unmeasured, lower)
 
 
 def planned_guards() -> tuple[Guard, ...]:

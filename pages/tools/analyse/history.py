@@ -1,10 +1,12 @@
 """The looks that a saved link keeps: those that arrived in it, and those of this visit."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
 import stats
+from data.tables.window import in_words
 from pages.parts import show
 from pages.tools.plan.saved import SavedPlan, Seen
 
@@ -15,7 +17,7 @@ KEY = "analyse looks made"
 
 @dataclass
 class History:
-    """A look counts only for its own subject: the same metric, control, filter and first day.
+    """A look counts only for its own subject: the same metric, window, control, filter and first day.
 
     `made` has this visit's looks, by subject and number.
     """
@@ -45,8 +47,11 @@ def start(plan: SavedPlan) -> None:
     st.session_state[KEY] = History(plan.seen, plan.seen_of)
 
 
-def subject_of(metric: str, control: str, keep: tuple[str, str] | None = None) -> str:
-    return f"{metric} against {control}" + (f", where {' is '.join(keep)}" if keep else "")
+def subject_of(
+    metric: str, control: str, keep: tuple[str, str] | None = None, window: float = math.inf
+) -> str:
+    within = "" if math.isinf(window) else f" within {in_words(window)}"
+    return f"{metric}{within} against {control}" + (f", where {' is '.join(keep)}" if keep else "")
 
 
 def added_to(plan: SavedPlan) -> SavedPlan:

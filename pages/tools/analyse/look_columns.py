@@ -25,7 +25,7 @@ def choose(table: pd.DataFrame) -> data.LookColumns | None:
         likely_time = me.remember("time", None, lambda: totals_by_look.suggest_time(table))
         time = fields.optional("Time of the look", f"time:{scope}", names, likely_time)
     with second:
-        likely_arm = me.remember("suggestion", None, lambda: data.suggest(me.profile)).arm
+        likely_arm = me.tables[0].suggestion.arm
         if likely_arm and all(totals_by_look.suggest_pairs(table)["users"]):
             likely_arm = None
         label = "Arm column, if each arm has its own rows"

@@ -1,8 +1,9 @@
 """Show what `data` asks about a table, and remember the answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
@@ -14,24 +15,87 @@ from . import fields, visitor
 Result = TypeVar("Result")
 
 
-def interview(
+@dataclass(frozen=True)
+class Outcome(Generic[Result]):
+    """What came of some work that may ask questions. There is no `result` while one is open.
+
+    `own` has the visitor's answers, and the menus write to it.
+    """
+
+    scope: str
+    interview: data.Interview
+    own: dict[str, str]
+    result: Result | None = None
+    problem: str = ""
+
+    @property
+    def asked(self) -> Mapping[str, data.Question]:
+        return self.interview.asked
+
+    @property
+    def used(self) -> dict[str, str]:
+        """Return the answers that the work took, with any defaults."""
+        answers = {
+            key: self.interview.answers.get(key, question.default)
+            for key, question in self.asked.items()
+        }
+        return {key: str(each) for key, each in answers.items() if each in self.asked[key].options}
+
+    def is_open(self, key: str) -> bool:
+        return key in self.asked and key not in self.used
+
+    def draw(self, answered: fields.Container | None = None, skip: Collection[str] = ()) -> None:
+        """Draw each question, and any problem. A question moves into `answered` once it is."""
+        for key, question in self.asked.items():
+            if key not in skip:
+                with answered if answered and key in self.used else nullcontext():
+                    # The question may quote the file, so it cannot be the label, which is Markdown.
+                    show.say(question.text, "aside" if key in self.used else "caution")
+                    label = f"Your answer about the {key.partition(':')[0]}"
+                    self.menu(key, label, question.options, label_visibility="collapsed")
+        if self.problem:
+            show.say(self.problem, "failed")
+
+    def menu(self, key: str, label: str, options: Mapping[str, str], **more: Any) -> None:
+        """Draw the menu that answers a question. It may be drawn before the question is reached."""
+        widget = f"_ask:{self.scope}:{key}"
+        answer = None if self.is_open(key) else self.used.get(key, self.own.get(key))
+        shown = answer if answer in options else None
+        if widget not in st.session_state or st.session_state[widget] != shown:
+            st.session_state[widget] = shown
+
+        def record() -> None:
+            if st.session_state[widget] is None:
+                self.own.pop(key, None)
+            else:
+                self.own[key] = st.session_state[widget]
+
+        st.selectbox(
+            label,
+            list(options),
+            None,
+            format_func=lambda each: options.get(each, each),
+            key=widget,
+            on_change=record,
+            placeholder="Choose an answer",
+            **more,
+        )
+
+
+def attempt(
     scope: str,
-    attempt: Callable[[data.Interview], Result],
+    work: Callable[[data.Interview], Result],
     settings: object,
     given: Mapping[str, str] | None = None,
-    answered: fields.Container | None = None,
-) -> tuple[Result | None, dict[str, str]]:
-    """Run something that may ask questions, and return every answer that it used.
-
-    Other controls have `given` some answers. A question moves into `answered` once it has one.
-    """
+) -> Outcome[Result]:
+    """Do the work with the visitor's answers, and with any that other controls have `given`."""
     own = fields.answers_kept(scope)
     answers = {**own, **(given or {})}
 
     def run() -> tuple[data.Interview, Result | None, str]:
         asked = data.Interview(answers)
         try:
-            return asked, attempt(asked), ""
+            return asked, work(asked), ""
         except data.Unanswered:
             return asked, None, ""
         except data.DataError as error:
@@ -39,31 +103,4 @@ def interview(
 
     job = scope.partition(":")[0]
     asked, result, problem = visitor.current().remember(job, (settings, answers), run)
-    used = {key: answers.get(key, question.default) for key, question in asked.asked.items()}
-    for key, question in asked.asked.items():
-        if key not in (given or {}):
-            with answered if answered and used[key] in question.options else nullcontext():
-                ask(question, own, f"_ask:{scope}:{key}")
-    if problem:
-        show.say(problem, "failed")
-    return result, {key: answer for key, answer in used.items() if answer is not None}
-
-
-def ask(question: data.Question, answers: dict[str, str], key: str) -> None:
-    def record() -> None:
-        if st.session_state[key] is not None:
-            answers[question.key] = st.session_state[key]
-
-    options, answer = list(question.options), answers.get(question.key, question.default)
-    # The question may quote the file, so it cannot be the label, which is Markdown.
-    show.say(question.text, "aside" if answer in options else "caution")
-    st.selectbox(
-        f"Your answer about the {question.key.partition(':')[0]}",
-        options,
-        options.index(answer) if answer in options else None,
-        format_func=question.options.__getitem__,
-        key=key,
-        on_change=record,
-        label_visibility="collapsed",
-        placeholder="Choose an answer",
-    )
+    return Outcome(scope, asked, own, result, problem)

@@ -8,7 +8,6 @@ import streamlit as st
 
 import data
 import stats
-from pages.parts import show
 from pages.parts.plan_names import ALPHAS
 from pages.parts.terms import define
 from pages.tools.plan.saved import SavedPlan
@@ -16,22 +15,17 @@ from pages.tools.plan.saved import SavedPlan
 from . import fields, guards, planned
 
 NO_PLAN = SavedPlan(alpha=0.05)
+NO_CONTROL = "Choose the control: the arm that the others are compared with."
 
 
-def choose_arms(
-    arms: Sequence[str], scope: str, control: str | None = None
-) -> stats.Options | None:
-    left, right = st.columns(2)
-    with left:
-        usual = control or data.suggest_control(arms)
-        prompt = "Which arm is the control?"
-        control = fields.select("Control", f"control:{scope}", arms, usual, placeholder=prompt)
-    if control is None:
-        show.say("Choose the control: the arm that the others are compared with.", "caution")
-        return None
-    with right:
-        others, key = [arm for arm in arms if arm != control], f"treatments:{scope}"
-        treatments = fields.several("Treatments", key, others, placeholder="All the other arms")
+def choose_control(arms: Sequence[str], scope: str, usual: str | None = None) -> str | None:
+    usual, prompt = usual or data.suggest_control(arms), "Which arm is the control?"
+    return fields.select("Control", f"control:{scope}", arms, usual, placeholder=prompt)
+
+
+def choose_treatments(arms: Sequence[str], control: str, scope: str) -> stats.Options:
+    others, key = [arm for arm in arms if arm != control], f"treatments:{scope}"
+    treatments = fields.several("Treatments", key, others, placeholder="All the other arms")
     return stats.Options(control, tuple(treatments))
 
 

@@ -17,7 +17,6 @@ from . import (
     direction,
     ending,
     fields,
-    file_route,
     look_columns,
     planned,
     questions,
@@ -32,15 +31,15 @@ ARMS = ("A", TREATMENT)
 
 
 def draw(frame: Frame) -> None:
-    table = upload.table_in_use(example=False)
-    if table is None:
+    tables = upload.tables_in_use(example=False)
+    if not tables:
         st.markdown(
             "A row for each look, or for each look and arm. It has the users so far, and their "
             "conversions, or their mean with its SD or variance."
         )
         return
     with frame.set_up():
-        chosen = _set_up(frame, table)
+        chosen = _set_up(frame, tables[0].cells)
     if fields.saved_choices_fit(visitor.current().scope) and chosen:
         _answer(frame, *chosen)
 
@@ -53,12 +52,13 @@ def _set_up(
     if (chosen := look_columns.choose(table)) is None:
         return None
     me, plan = visitor.current(), planned.current()
-    looks, answers = questions.interview(
+    outcome = questions.attempt(
         f"looks:{me.scope}:{chosen.series}",
         lambda asked: data.read_looks(table, chosen, asked),
         chosen,
     )
-    if looks is None:
+    outcome.draw()
+    if (looks := outcome.result) is None:
         return None
     control, treatment = chosen.arms[1:] if chosen.arms else ARMS
     name = (plan and plan.metric) or _shared_words(*chosen.values) or METRIC
@@ -70,7 +70,9 @@ def _set_up(
     end, options = which_look.of_totals(frame, looks), direction.added_to(usual, name, lower)
     if not (end and options):
         return None
-    code = f"looks = data.read_looks(table, {python_code.literal(chosen)}, answers={answers!r})"
+    code = (
+        f"looks = data.read_looks(table, {python_code.literal(chosen)}, answers={outcome.used!r})"
+    )
     if end.rows:
         looks, code = looks.at(end.rows), f"{code}.at({end.rows})"
     return looks, name, keeps_sign, replace(options, looks=end.looks), end, code
@@ -116,7 +118,7 @@ def _answer(
             end, stage=f"These figures are from look {decided + 1}, which decided. {end.stage}"
         )
     code = python_code.script(
-        *file_route.reading_code(),
+        *upload.python_lines(),
         reading,
         f"options = {python_code.literal(options)}",
         "series = stats.follow_totals(looks.users, looks.values, looks.variances, options, "

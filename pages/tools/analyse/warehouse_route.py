@@ -32,6 +32,13 @@ def _set_up(frame: Frame) -> Callable[[], None] | None:
         "Name your table and its columns, run the query where the data live, and paste its few "
         "rows back. No user's row leaves your warehouse."
     )
+    show.say(
+        "The query takes every id in it as a user of the test, and counts every row. So the table "
+        "must have the users who did nothing, and no event from before entering, after your window, "
+        "or sent twice.",
+        "caution",
+        "Settle who was in the test, when they entered and what counts in your table first.",
+    )
     dialect, query = _query()
     try:
         sql = visitor.current().remember(
@@ -65,14 +72,20 @@ def _set_up(frame: Frame) -> Callable[[], None] | None:
         return None
     name = data.Metric(query.metric, per=query.per).name
     lower = direction.ask(frame, name, ":warehouse", source=query.keep)
-    if (options := settings.choose_arms(list(arms), "warehouse")) is None:
+    left, right = st.columns(2)
+    with left:
+        control = settings.choose_control(list(arms), "warehouse")
+    if control is None:
+        show.say(settings.NO_CONTROL, "caution")
         return None
-    options = settings.for_one_metric(
-        options, list(arms), ":warehouse", covariates=bool(result.covariates)
+    with right:
+        usual = settings.choose_treatments(list(arms), control, "warehouse")
+    usual = settings.for_one_metric(
+        usual, list(arms), ":warehouse", covariates=bool(result.covariates)
     )
-    subject = history.subject_of(name, options.control, query.keep)
+    subject = history.subject_of(name, control, query.keep)
     end = which_look.of_one_look(frame, subject, sum(result.users.values()), scope=":warehouse")
-    options = direction.added_to(options, name, lower)
+    options = direction.added_to(usual, name, lower)
     if not (end and options):
         return None
     keeps_sign = keeps_its_sign(*result.totals) if result.totals else None
