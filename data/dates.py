@@ -77,7 +77,7 @@ def dates(column: pd.Series, answers: Answers = None) -> pd.Series:
         with suppress(pa.ArrowInvalid):  # ISO dates, the usual case, need no more than this.
             pc.cast(pa.array(column.head(1)), kind)
             parsed = np.asarray(pc.cast(pa.array(column), kind))
-            return pd.Series(parsed, column.index, name=column.name)
+            return pd.Series(parsed, column.index, name=column.name, copy=False)
     codes, distinct = pd.factorize(cells.text(column))
     typed = pd.Series(distinct)
     if style == COMPACT:  # As much of the time of day as there is.
@@ -171,6 +171,6 @@ def with_first_day(looks: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def periods(times: NDArray[np.float64]) -> NDArray[np.intp]:
     """Number whole days in order, joining neighbours if there are very many. A blank is -1."""
-    codes, days = pd.factorize(np.floor(times), sort=True)
-    period = np.arange(len(days)) * min(len(days), MOST_PERIODS) // max(len(days), 1)
-    return np.append(period, -1)[codes] if len(days) > MOST_PERIODS else codes
+    codes, days = pd.factorize(np.floor(times))
+    period = days.argsort().argsort() * min(len(days), MOST_PERIODS) // max(len(days), 1)
+    return np.append(period, -1)[codes]

@@ -21,6 +21,9 @@ ONLY_AN_ID = re.compile(r"0\d+|\d{16,}")
 # Letters among digits, an address, or Google's two long numbers.
 TOKEN = re.compile(r"(?=.*[a-zA-Z])(?=.*[\d@])(?![-\d.]+e[+-]\d+$)[\w.@:$+=-]+|\d{6,}[.-]\d{6,}")
 FEWEST_TOKENS, FEWEST_NUMBERS = 30, 200
+GLANCE = 5000
+# An odd multiplier for each 8 bytes of an id.
+MIXERS = 2 * np.random.default_rng(0).integers(2**63, size=8, dtype=np.uint64) + 1
 
 
 def holds_ids(column: pd.Series) -> bool:
@@ -40,23 +43,48 @@ def holds_ids(column: pd.Series) -> bool:
 
 
 def identify(column: pd.Series) -> NDArray[np.intp]:
-    """A number for each id, in the order of their first rows, or -1 for a blank."""
+    """Return a number for each id, in the order of their first rows, or -1 for a blank."""
     if (whole := _as_whole_numbers(column)) is not None:
         return np.arange(len(whole)) if _all_differ(whole) else pd.factorize(whole)[0]
+    _refuse_rounded(column)
     ids = cells.text(column)
-    if ids.str.contains("+", regex=False).any():
-        rounded = ids.str.fullmatch(r"\d[.,]?\d*[eE]\+\d+")
-        if rounded.any():
-            raise DataError(
-                f"{cells.locate(column, int(rounded.argmax()))}: a spreadsheet has rounded this "
-                "id. Export the ids as text."
-            )
     blank = np.asarray(pc.is_in(pc.ascii_lower(pa.array(ids)), pa.array(NO_ID, pa.large_string())))
-    return pd.factorize(ids.mask(blank) if blank.any() else ids)[0]
+    if blank.any():
+        return pd.factorize(ids.mask(blank))[0]
+    return np.arange(len(ids)) if _all_texts_differ(ids) else pd.factorize(ids)[0]
+
+
+def _refuse_rounded(column: pd.Series) -> None:
+    """Refuse ids such as 1.23E+17. A spreadsheet rounds all the long ones, so a sample shows it."""
+    rows = cells.sample_rows(len(column), GLANCE)
+    rounded = cells.text(cells.at_rows(column, rows)).str.fullmatch(r"\d[.,]?\d*[eE]\+\d+")
+    if rounded.any():
+        raise DataError(
+            f"{cells.locate(column, int(rows[rounded.argmax()]))}: a spreadsheet has rounded this "
+            "id. Export the ids as text."
+        )
+
+
+def _all_texts_differ(ids: pd.Series) -> bool:
+    """Return True only if no id repeats, as in a table of users. This spares hashing every text.
+
+    Each id's bytes are mixed into one number. If those numbers all differ, so do the ids.
+    """
+    text = pa.chunked_array(pa.array(ids))
+    longest = pc.max(pc.binary_length(text)).as_py() or 0
+    if not ids.head(GLANCE).is_unique or not 0 < longest <= 8 * len(MIXERS):
+        return False
+    words = -(-longest // 8)
+    mixed = [
+        np.frombuffer(piece.buffers()[2], np.uint64, len(piece) * words).reshape(-1, words)
+        @ MIXERS[:words]
+        for piece in pc.ascii_rpad(text, 8 * words).chunks
+    ]
+    return _all_differ(np.concatenate(mixed).view(np.int64))
 
 
 def _all_differ(whole: NDArray[np.int64]) -> bool:
-    """Ticking off, or else sorting, is much faster than hashing."""
+    """Return whether no number repeats. Ticking off, or else sorting, is much faster than hashing."""
     if len(whole) and 0 <= whole.min() <= whole.max() < 20 * len(whole):
         seen = np.zeros(int(whole.max()) + 1, bool)
         seen[whole] = True
@@ -66,12 +94,13 @@ def _all_differ(whole: NDArray[np.int64]) -> bool:
 
 
 def _as_whole_numbers(column: pd.Series) -> NDArray[np.int64] | None:
-    """If that loses nothing, as it would for a leading zero."""
+    """Return the ids as integers, or None if that would change one, such as 007."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
         return column.to_numpy()
     if column.dtype == "str" and not column.hasnans:
         text = pa.array(column)
         with suppress(pa.ArrowInvalid):
+            pc.cast(text[:1], pa.int64())  # Failing on one cell is far quicker than on all.
             whole = np.asarray(pc.cast(text, pa.int64()))
             from_zero = text.filter(pc.starts_with(text, "0"))
             if not pc.any(pc.not_equal(from_zero, "0")).as_py() and whole.min(initial=0) >= 0:

@@ -1,5 +1,6 @@
 """CSV and its relatives, as a table of text."""
 
+import codecs
 import csv
 import io
 import re
@@ -21,7 +22,7 @@ from ..errors import DataError
 from .header import find_header, name_columns
 from .sections import split_sections
 
-OPENING_CHARACTERS = 100_000
+OPENING_BYTES = 100_000
 # Only a dashboard's export has several tables, and it is small.
 MOST_SECTIONED = 10**6
 
@@ -30,31 +31,33 @@ def tables(
     content: bytes, name: str, encoding: str | None
 ) -> dict[str, Callable[[], pd.DataFrame]]:
     """A way to read each table in the file. A dashboard's export may hold several."""
-    text, encoding = _decode(content, name, encoding)
-    found = split_sections(text) if len(text) <= MOST_SECTIONED else {}
-    return {
-        title: partial(_read, section, name, encoding, lines_above)
-        for title, (lines_above, section) in (found or {name: (0, text)}).items()
+    content, encoding = _as_utf8(content, name, encoding)
+    found = split_sections(content.decode()) if len(content) <= MOST_SECTIONED else {}
+    sections = {
+        title: partial(_read, section.encode(), name, encoding, lines_above)
+        for title, (lines_above, section) in found.items()
     }
+    return sections or {name: partial(_read, content, name, encoding, 0)}
 
 
 def widest_row(opening: bytes) -> int:
     """Return the most cells in a file's first rows, before the file is unpacked or decoded."""
     # Separators are ASCII in any encoding, apart from the zero bytes of UTF-16.
-    lines = _opening_lines(opening.replace(b"\0", b"").decode("latin-1"))
+    lines = _opening_lines(opening.replace(b"\0", b""))
     separator = _separator("".join(_sample(lines) or lines))
     return max(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)), default=0)
 
 
-def _read(text: str, name: str, encoding: str, lines_above: int) -> pd.DataFrame:
-    lines = _opening_lines(text)
+def _read(content: bytes, name: str, encoding: str, lines_above: int) -> pd.DataFrame:
+    lines = _opening_lines(content)
     sample = _sample(lines)
     # Under one name, a column's commas are inside its numbers.
     separator = ";" if _is_one_column_with_commas(lines) else _separator("".join(sample))
     if separator == " " and _is_lined_up(lines[:1], sample):
         # Line by line, so that other visitors are served meanwhile.
-        text = "\n".join(" ".join(line.split()) for line in io.StringIO(text, newline=""))
-        lines = _opening_lines(text)
+        spaced = io.StringIO(content.decode(), newline="")
+        content = "\n".join(" ".join(line.split()) for line in spaced).encode()
+        lines = _opening_lines(content)
 
     reader = csv.reader(lines, delimiter=separator)
     rows, ends = zip(*[(row, reader.line_num) for row in reader] or [([], 0)], strict=True)
@@ -68,8 +71,7 @@ def _read(text: str, name: str, encoding: str, lines_above: int) -> pd.DataFrame
     elif any(any(row[len(header) :]) for row in body):
         width = len(header)  # So that the first long row is reported.
 
-    start, content = len("".join(lines[: ends[at]]).encode()), text.encode()
-    del text
+    start = len("".join(lines[: ends[at]]).encode())
     has_quotes = content.find(b'"', start) >= 0
     table = _parse(pa.py_buffer(content)[start:], name, separator, width, first_row, has_quotes)
     if has_quotes and len(table) < content.count(b"\n", start) + (content[-1:] != b"\n"):
@@ -79,8 +81,9 @@ def _read(text: str, name: str, encoding: str, lines_above: int) -> pd.DataFrame
     return frame
 
 
-def _opening_lines(text: str) -> list[str]:
-    return list(islice(io.StringIO(text[:OPENING_CHARACTERS], newline=""), limits.OPENING_LINES))
+def _opening_lines(content: bytes) -> list[str]:
+    text = content[:OPENING_BYTES].decode(errors="ignore")  # The cut may halve a character.
+    return list(islice(io.StringIO(text, newline=""), limits.OPENING_LINES))
 
 
 def _sample(lines: list[str]) -> list[str]:
@@ -114,10 +117,11 @@ def _separator(sample: str) -> str:
     return best if evenness(best) > 0.4 else ","
 
 
-def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+def _as_utf8(content: bytes, name: str, encoding: str | None) -> tuple[bytes, str]:
+    """Return the file in UTF-8, which Arrow reads, and the name of its own encoding."""
     if encoding:
         try:
-            return content.decode(encoding).removeprefix("\ufeff"), encoding
+            return content.decode(encoding).removeprefix("\ufeff").encode(), encoding
         except (LookupError, UnicodeError):
             raise DataError(f"{name} cannot be read in the encoding {encoding!r}.") from None
     fits = charset_normalizer.from_bytes(
@@ -125,12 +129,14 @@ def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     )
     # Its ranking judges prose, and a table's symbols can make it prefer garbled text to valid UTF-8.
     best = max(fits, key=lambda fit: fit.encoding == "utf_8", default=None)
-    if best is None or "\0" in str(best)[:OPENING_CHARACTERS]:
+    if best is None or "\0" in str(best)[:OPENING_BYTES]:
         raise DataError(
             f"{name} is not a table in UTF-8, UTF-16 or Windows-1252 text. If it is text in "
             "another encoding, such as gbk, name that encoding."
         )
-    return str(best), best.encoding
+    if best.encoding == "utf_8":
+        return content.removeprefix(codecs.BOM_UTF8), best.encoding
+    return str(best).encode(), best.encoding
 
 
 def _check_quotes(body: bytes, name: str, separator: str, first_row: int) -> None:

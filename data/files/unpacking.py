@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import limits
 from ..errors import DataError
-from .delimited import OPENING_CHARACTERS, widest_row
+from .delimited import OPENING_BYTES, widest_row
 
 GZIP, ZIP, OLD_EXCEL, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 Kind = Literal["text", "workbook", "parquet"]
@@ -43,7 +43,7 @@ def unpack(files: Mapping[str, bytes]) -> list[File]:
     size = lines = cells = 0
     for file in inside:
         is_text = file.kind() == "text"
-        width = widest_row(file.read(OPENING_CHARACTERS)) if is_text else 0
+        width = widest_row(file.read(OPENING_BYTES)) if is_text else 0
         with file.open() as stream:
             while block := stream.read(2**22):
                 ends = _line_ends(block) if is_text else 0

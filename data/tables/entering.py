@@ -15,6 +15,7 @@ from .timing import MOSTLY_FILLED, likely_dates, may_be_entry
 
 KEY, QUESTION = "joined", "When did they enter?"
 EVENT_TIME, NOT_KNOWN = "event time", ""
+UNKNOWN = "Not known"
 
 
 def ask_event_time(
@@ -30,7 +31,7 @@ def ask_event_time(
         likely = [name for name in likely if name != entry]
     is_plain = len(likely) == 1 and likely[0] in likely_dates(table.profile, set())
     usual = likely[0] if is_plain else None if likely else NOT_KNOWN
-    options = {name: name for name in [*likely, *columns]} | {NOT_KNOWN: "No such column"}
+    options = {name: name for name in [*likely, *columns]} | {NOT_KNOWN: UNKNOWN}
     options |= _any_column(table, table.parsing.answer(EVENT_TIME))
     question = "Which column says when each event happened?"
     table.event_time = table.parsing.ask(EVENT_TIME, question, options, usual) or None
@@ -101,7 +102,7 @@ def _never_entered(table: Rows, has_no_time: Flags) -> bool:
 def ask_entry(table: Rows, options: dict[str, str], usual: str | None) -> str:
     """Return the answer to the question. A column in the roles has already answered it."""
     named = table.roles.joined or table.interview.answer(KEY)
-    options = _any_column(table, named) | options | {NOT_KNOWN: "Not known"}
+    options = _any_column(table, named) | options | {NOT_KNOWN: UNKNOWN}
     if table.roles.joined:
         return table.roles.joined
     return table.interview.ask(KEY, QUESTION, options, usual)

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import cells
 from ..numerals import Floats
 from .profile import Codes
 
@@ -47,11 +48,9 @@ class Groups:
 
     def some(self, wanted: int, among: Flags | None = None) -> tuple[Codes, "Groups"]:
         """Return the rows of about this many groups, from all over the table, and their groups."""
-        candidates = np.arange(self.count) if among is None else np.flatnonzero(among)
-        if len(candidates) > wanted:
-            candidates = np.random.default_rng(0).choice(candidates, wanted, replace=False)
+        chosen = cells.sample_rows(self.count if among is None else int(among.sum()), wanted)
         is_chosen = np.zeros(self.count + 1, bool)
-        is_chosen[candidates] = True
+        is_chosen[chosen if among is None else np.flatnonzero(among)[chosen]] = True
         rows = np.flatnonzero(is_chosen[self.of_row])
         return rows, Groups.of(np.unique(self.of_row[rows], return_inverse=True)[1])
 

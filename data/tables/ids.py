@@ -28,7 +28,8 @@ def listed_units(rows: Rows, randomised: str | None) -> Units:
     ids = drop_rows(rows, ids, arms.fill_blanks(rows, ids), arms.NO_ARM)
     if rows.roles.unit in (None, randomised):
         rows.roles = replace(rows.roles, unit=randomised)
-        return Units(rows, Groups.of(ids), rows.arms.codes[first_rows(ids)])
+        groups, arm = Groups.of(ids), rows.arms.codes
+        return Units(rows, groups, arm if groups.are_the_rows else arm[first_rows(ids)])
     # A customer of two stores is a unit in each, and so is a row with no customer's id.
     own = rows.profile.ids(str(rows.roles.unit))
     own = np.where(own < 0, len(own) + np.arange(len(own)), own)

@@ -1,7 +1,11 @@
 """What each column's values are like, judged once on a sample; and each column, parsed once."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -10,6 +14,7 @@ from numpy.typing import NDArray
 
 from .. import cells, limits
 from ..dates import holds_dates, moments_in_time, time_of_day
+from ..errors import DataError
 from ..identifiers import holds_ids, identify
 from ..numerals import NO, YES, Floats, holds_numbers, numbers
 from ..questions import Interview
@@ -146,6 +151,18 @@ class Profile:
     def times_of_day(self, name: str) -> Floats:
         return self._parse("clock", name, Interview(), lambda column, _: time_of_day(column))
 
+    def parse_ahead(self, unit: str, others: Iterable[str], interview: Interview) -> None:
+        """Parse the ids on one core, and other columns on another. Any fault is reported later."""
+        with ThreadPoolExecutor(1) as other_core:
+            other_core.submit(self.ids, unit)
+            for name in islice(others, MOST_PARSED // 2):  # Any more would push the first ones out.
+                with suppress(DataError):
+                    if self.kind(name) != "text":
+                        parse = self.times if self.kind(name) == "date" else self.numbers
+                        parse(name, interview.aside())
+                    elif self.distinct(name) <= limits.CATEGORIES:
+                        self.labels(name)
+
     def _parse(
         self,
         kind: str,
@@ -153,15 +170,23 @@ class Profile:
         interview: Interview,
         parse: Callable[[pd.Series, Interview], Value],
     ) -> Value:
-        """What depended on an answer is parsed again, so that the question is still seen."""
-        key, own = (kind, name), interview.aside()
+        """Return a column, parsed once. Any question that it raised is seen each time."""
+        key, own = (kind, name, interview.prefix), interview.aside()
+        if key in self._parsed and not _has_same_answers(self._parsed[key][1], interview):
+            del self._parsed[key]
+
+        def parse_and_keep_answers() -> tuple[Value, Interview]:
+            return parse(self.column(name), own), replace(own, answers=dict(own.answers))
+
         try:
-            value = _recent(self._parsed, key, lambda: parse(self.column(name), own), MOST_PARSED)
+            value, own = _recent(self._parsed, key, parse_and_keep_answers, MOST_PARSED)
         finally:
             interview.asked |= own.asked
-        if own.asked:
-            del self._parsed[key]
         return value
+
+
+def _has_same_answers(earlier: Interview, now: Interview) -> bool:
+    return all(earlier.answers.get(key) == now.answers.get(key) for key in earlier.asked)
 
 
 def _recent(kept: dict[Any, Value], key: Hashable, make: Callable[[], Value], most: int) -> Value:

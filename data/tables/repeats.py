@@ -74,7 +74,7 @@ def _at_the_same_time(unit: Codes, times: Floats) -> Codes:
     keys = unit.astype(np.uint64) * MIXER + times.view(np.uint64)
     in_order = np.sort(keys)
     shared = in_order[1:][in_order[1:] == in_order[:-1]]
-    return np.flatnonzero(pd.Series(keys).isin(shared).to_numpy() & (unit >= 0))
+    return np.flatnonzero(pd.Index(keys, copy=False).isin(shared) & (unit >= 0))
 
 
 def _copies(table: Rows, suspects: Codes, group: Codes, columns: list[str]) -> Codes:

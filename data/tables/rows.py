@@ -11,7 +11,7 @@ from ..numerals import Floats
 from ..questions import Interview
 from .profile import Codes, Profile
 from .roles import Roles
-from .timing import clock_column, has_time_of_day
+from .timing import clock_column, has_time_of_day, likely_dates
 
 EVERYONE = "everyone"
 # Leaving out more than this share of the rows could change the answer, so it is asked first.
@@ -35,6 +35,10 @@ class Rows:
         self.event_time: str | None = None
         if roles.keep:
             self.keep_only(*roles.keep)
+        if roles.arm and roles.unit:
+            date = likely_dates(self.profile, set())[:1]
+            needed = [roles.arm, *roles.outcomes, *roles.covariates, *date]
+            self.profile.parse_ahead(roles.unit, needed, self.parsing)
         if roles.arm:
             self._ask_about_sources(roles.arm)
             self._drop_repeated_headers(roles.arm)

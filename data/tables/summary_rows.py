@@ -72,8 +72,7 @@ def _number_columns(rows: Rows, *, every: bool) -> list[str]:
 def _sums(values: Floats, arm: Codes, is_part: NDArray[np.bool_], suspects: Codes) -> Codes:
     """For each suspect that is the sum of an arm's other rows, or of all: how many it adds up."""
     adds = is_part & (values != 0) & ~np.isnan(values)
-    some_arms, arms = arm[adds], arm.max() + 1
-    totals, counts = (np.bincount(some_arms, each, arms) for each in (values[adds], None))
+    totals, counts = (np.bincount(arm, each) for each in (np.where(adds, values, 0), adds))
     totals, counts = np.append(totals, totals.sum()), np.append(counts, counts.sum())
     own = values[suspects, None]
     groups = np.arange(len(totals))

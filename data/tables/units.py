@@ -82,7 +82,7 @@ def read_units(
     sources = [without_repeats(each) for each in sources if each.table.roles.metrics]
     arrays = measure(units, sources, metrics, days)
 
-    part = "an event or a part of one" if units.groups.repeat else "one"
+    part = "an event of one" if units.groups.repeat else "one"
     assumed = f"Each row is taken as {part} {rows.roles.unit or 'user'}."
     if second is not None:
         assumed += " Each row of the second table is an event."

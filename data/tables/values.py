@@ -1,6 +1,7 @@
 """From the units and their events to a metric's value for each unit: `value_per_unit`."""
 
 from dataclasses import replace
+from functools import reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -48,8 +49,7 @@ def value_per_unit(units: Units, events: Events, metric: Metric, days: float) ->
     # A log has no amount on its other events, and those add nothing.
     usual: Blanks | None = "zero" if events.is_log and rule != "mean" else None
     columns = with_blanks_settled(units, events, metric, columns, usual)
-    matter = np.any([~np.isnan(each) & ((each != 0) | (rule == "mean")) for each in columns], 0)
-    placed = window.place(units, events, metric, matter, days)
+    placed = window.place(units, events, metric, columns, rule, days)
     reduced = [groups.reduce(column, rule, placed.counts) for column in columns]
     before = None
     if placed.earlier is not None:
@@ -73,9 +73,13 @@ def rule_key(metric: str) -> str:
     return f"rule:{metric}"
 
 
+def is_yes_or_no(values: Floats) -> bool:
+    return bool(((values == 0) | (values == 1) | np.isnan(values)).all())
+
+
 def usual_rule(groups: Groups, values: Floats) -> Rule | None:
     """Return "any" for yes-or-no values, unless nearly all groups say yes, as stores do."""
-    if ((values != 0) & (values != 1) & ~np.isnan(values)).any():
+    if not is_yes_or_no(values):
         return None
     has_many_rows = len(values) > MANY_ROWS * groups.count
     return None if has_many_rows and groups.have(values == 1).mean() > NEARLY_ALL else "any"
@@ -84,7 +88,8 @@ def usual_rule(groups: Groups, values: Floats) -> Rule | None:
 def ask_rule(table: Rows, key: str, metric: str, parts: str, usual: Rule | None) -> Rule:
     """Return how several values of a metric become one."""
     rule = table.interview.ask(key, f"How do {parts} of “{metric}” become one value?", RULES, usual)
-    table.note(f"“{metric}” takes {'any' if rule == 'any' else f'the {rule}'} of {parts}.")
+    taken = "is 1 if it happened in any" if rule == "any" else f"takes the {rule}"
+    table.note(f"“{metric}” {taken} of {parts}.")
     return rule
 
 
@@ -120,7 +125,7 @@ def with_blanks_settled(
     units: Units, events: Events, metric: Metric, columns: list[Floats], usual: Blanks | None = None
 ) -> list[Floats]:
     """Return a metric's columns, in which a blank has become 0, or is NaN for unmeasured."""
-    table, blank = events.table, np.isnan(sum(columns))
+    table, blank = events.table, reduce(np.logical_or, map(np.isnan, columns))
     if not blank.any() or not (blank & (events.groups.of_row >= 0)).any():
         return columns
     arms = units.table.arms.names

@@ -11,7 +11,7 @@ from ..errors import DataError
 from ..numerals import Floats, typed_number
 from ..questions import Interview
 from . import precision
-from .grouping import Flags
+from .grouping import Flags, Rule
 from .model import Events, Units
 from .roles import Metric
 from .rows import Rows
@@ -110,13 +110,17 @@ def _day(table: Rows, time: float) -> str:
     return str(as_date(time)) if is_date else f"day {time:g}"
 
 
-def place(units: Units, events: Events, metric: Metric, matter: Flags, days: float) -> Placed:
-    """Compare the rows that `matter` to a metric with their units' times of entering."""
+def place(
+    units: Units, events: Events, metric: Metric, columns: Sequence[Floats], rule: Rule, days: float
+) -> Placed:
+    """Compare the time of each of a metric's events with its unit's time of entering."""
     table, column = events.table, time_column(events.table, metric)
     if units.entered is None or column is None:
         if math.isfinite(days):
             table.note(f"“{metric.name}” has no times, so the window does not cut it.")
         return Placed()
+    # A zero adds nothing to a sum, so most rows of a log need no comparing.
+    matter = np.any([~np.isnan(each) & ((each != 0) | (rule == "mean")) for each in columns], 0)
     rows = np.flatnonzero(matter & (events.groups.of_row >= 0))
     unit, times = events.groups.of_row[rows], table.times(column)[rows]
     untimed = np.isnan(times)

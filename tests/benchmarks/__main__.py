@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-USUAL = ["peers", "functions", "pages", "files", "classroom"]
+USUAL = ["peers", "tables", "functions", "pages", "files", "classroom"]
 
 for part in sys.argv[1:] or USUAL:
     name, _, argument = part.partition("=")

@@ -20,7 +20,8 @@ from websockets.asyncio.client import connect
 from tests.browser.driver import chromium, serve
 from tests.pages.steps import STEPS
 
-from .files import answer, memory_of, write_csv
+from .exports import users_csv
+from .files import answer, answer_for_users, memory_of
 from .timing import header, ms, row
 
 STUDENTS, PAUSE = 300, 5
@@ -90,7 +91,7 @@ def upload_later(url, file, delay, window):
     with chromium() as browser:
         time.sleep(delay)
         window[0] = time.monotonic()
-        answer(browser.new_page(), url, file)
+        answer(browser.new_page(), url, file, answer_for_users)
         window[1] = time.monotonic()
 
 
@@ -102,7 +103,7 @@ def run(minutes=3):
         await asyncio.gather(*(student(url, end, log) for _ in range(STUDENTS)))
 
     with tempfile.TemporaryDirectory() as folder, serve() as (url, process):
-        write_csv(file := Path(folder) / "users.csv", 1_000_000)
+        (file := Path(folder) / "users.csv").write_bytes(users_csv(1_000_000))
         uploader = multiprocessing.Process(
             target=upload_later, args=(url, file, 30 * minutes, window)
         )

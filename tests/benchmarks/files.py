@@ -1,41 +1,22 @@
-"""From choosing a ten-column CSV to its answer, through the page, with the server's peak memory."""
+"""From choosing a file to its answer, through the page, with the server's peak memory."""
 
+import gzip
 import tempfile
 import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
 import psutil
-import pyarrow as pa
-import pyarrow.csv
 
+from data.limits import FILE_BYTES
+from data.tables.values import RULES
 from pages.tools.analyse.visitor import SECONDS_KEPT
-from tests.browser.driver import chromium, serve, settle, visit
+from tests.browser.driver import chromium, pick, serve, settle, visit
 
+from .exports import log_csv, users_csv
 from .pages import WATCH
 from .timing import header, row
-
-
-def write_csv(path, rows):
-    rng = np.random.default_rng()
-    before, arms = (
-        rng.poisson(3, rows),
-        np.array(["control", "new"] if rows <= 10**6 else ["ctrl", "b"]),
-    )
-    columns = {
-        "user_id": rng.permutation(rows),
-        "arm": arms[rng.integers(0, 2, rows)],
-        "orders": rng.poisson(0.5 + 0.2 * before),
-    }
-    columns |= {
-        "before": before,
-        "spend": rng.lognormal(1, 1, rows).round(2),
-        "city": np.array(["N", "S"])[rng.integers(0, 2, rows)],
-    }
-    columns |= {name: rng.integers(0, 14, rows) for name in ("day", "a", "b", "c")}
-    pyarrow.csv.write_csv(pa.table(columns), path, pyarrow.csv.WriteOptions(quoting_style="none"))
 
 
 @contextmanager
@@ -54,39 +35,69 @@ def memory_of(process, every=0.02):
         done.set()
 
 
-def answer(page, url, file):
+def answer_for_users(page):
+    page.get_by_text("Higher is better").click()
+
+
+def answer_for_a_log(page):
+    for label, option in (
+        ("Who was in the test?", "Those who did “exposure”"),
+        ("Within how many days?", "7 days"),
+        ("How to combine values?", RULES["sum"]),
+        ("Your answer about the earlier", "No: leave them out"),
+    ):
+        settle(page)
+        pick(page, label, option)
+    page.get_by_text("Higher is better").click()
+
+
+def answer(page, url, file, answer_the_questions):
     visit(page, f"{url}/analyse")
     start = time.perf_counter()
     page.locator("input[type=file]").set_input_files(file)
-    page.get_by_text("Higher is better").click(timeout=120_000)
-    page.get_by_text("Yes, and this is the only look").click(timeout=120_000)
-    page.locator(".decision").wait_for(timeout=120_000)
+    page.get_by_text("In use:").wait_for()
+    answer_the_questions(page)
+    page.get_by_text("Yes, and this is the only look").click()
+    page.locator(".decision").wait_for()
     return time.perf_counter() - start
 
 
-def add_covariate(page):
-    """From the click on its name to the new answer."""
+def change(page, label, option, shown):
+    """From the click on an option to the new answer."""
     settle(page)
     page.evaluate(WATCH)
-    page.get_by_role("combobox", name="Covariates: what").click()
-    page.get_by_role("option", name="before", exact=True).click()
-    page.get_by_text("adjusted by CUPED").wait_for()
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    page.get_by_text(shown).wait_for()
     return page.evaluate("moments.words - moments.start") / 1000
 
 
 def run():
-    header("Rows", "File", "Upload to answer", "Adding a covariate", "Peak memory", "After leaving")
+    header("Rows", "File", "Upload to answer", "One change", "Peak memory", "After leaving")
+    users = (
+        "users",
+        users_csv,
+        answer_for_users,
+        ("Covariates: what", "before", "adjusted by CUPED"),
+    )
+    log = "events", log_csv, answer_for_a_log, ("Within how many", "3 days", "had 3 days")
+    sizes = [(100_000, users), (1_000_000, users), (5_000_000, users)]
+    sizes += [(100_000, log), (2_000_000, log), (5_000_000, log)]
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        for rows in (100_000, 1_000_000, 5_000_000):
-            write_csv(file := Path(folder) / "users.csv", rows)
+        for rows, (kind, content, answer_the_questions, one_change) in sizes:
+            # A log of 5 million rows is past the limit for one file, until it is packed.
+            packed = gzip.compress(text, 1) if len(text := content(rows)) > FILE_BYTES else None
+            file = Path(folder) / f"{kind}.csv{'.gz' if packed else ''}"
+            file.write_bytes(packed or text)
             page = browser.new_page()
+            page.set_default_timeout(120_000)
             with serve() as (url, process), memory_of(process) as memory:
-                first = answer(page, url, file)
-                again = add_covariate(page)
+                first = answer(page, url, file, answer_the_questions)
+                again = change(page, *one_change)
                 page.close()
                 time.sleep(SECONDS_KEPT + 10)
                 row(
-                    f"{rows:,}",
+                    f"{rows:,} {kind}",
                     f"{file.stat().st_size / 2**20:.0f} MB",
                     f"{first:.1f} s",
                     f"{again:.2f} s",

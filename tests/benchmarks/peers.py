@@ -1,20 +1,16 @@
 """Ours beside the best peer, on fresh inputs for every call."""
 
 import importlib.util
-import io
 import shutil
 import subprocess
 
 import numpy as np
-import pandas as pd
 import polars as pl
 from bayesian_testing.experiments import BinaryDataTest
 
-import data
 import stats
 
-from .files import write_csv
-from .timing import header, in_turns, ms, row, seconds
+from .timing import header, ms, row, seconds
 
 rng = np.random.default_rng()
 GS_BOUND = """
@@ -61,32 +57,6 @@ def cuped(users, repeats):
     experiment = tt.Experiment(y=tt.Mean("y", "x"))
     times = seconds(stats.compare, arrays, repeats), seconds(experiment.analyze, frame, repeats)
     compare(f"CUPED, {users:,} users", f"tea-tasting {tt.__version__}, on Polars", *times)
-
-
-def whole_file(rows=2_000_000):
-    """Ours runs every check. Theirs runs the sample ratio alone."""
-    import tea_tasting as tt
-
-    names = ("orders", "spend", "a")
-    experiment = tt.Experiment(
-        {name: tt.Mean(name, "before") for name in names} | {"ratio": tt.SampleRatio()},
-        variant="arm",
-    )
-
-    def content():
-        write_csv(file := io.BytesIO(), rows)
-        return (file.getvalue(),)
-
-    def ours(content):
-        table = data.Profile(data.read_text({"users.csv": content}))
-        roles = data.suggest(table).complete(data.Roles("arm", names, "before"))
-        stats.analyse(stats.Sample(**data.prepare(table, roles).arrays), stats.Options("ctrl"))
-
-    def theirs(content):
-        experiment.analyze(pd.read_csv(io.BytesIO(content)), "ctrl")
-
-    times = in_turns([ours, theirs], content, 7)
-    compare(f"A CSV of {rows:,} rows to three answers", "pandas and tea-tasting", *times)
 
 
 def segments(users=1_000_000):
@@ -182,7 +152,6 @@ def run():
     if importlib.util.find_spec("tea_tasting"):
         cuped(70_000, 101)
         cuped(10_000_000, 5)
-        whole_file()
         segments()
     else:
         row(

@@ -128,5 +128,5 @@ def upload(page, *files, uploader=0):
     page.locator("input[type=file]").nth(uploader).set_input_files(files)
     asks_or_fails = page.locator(".st-key-upload-new .said, .said.failed")
     page.get_by_text("In use:").or_(asks_or_fails).first.wait_for(timeout=30_000)
-    page.locator("[data-testid=stFileChip]").wait_for(state="detached", timeout=30_000)
+    page.locator("[data-testid=stFileChip]").first.wait_for(state="detached", timeout=30_000)
     settle(page)

@@ -10,23 +10,19 @@ class Box:
 
     def __init__(self) -> None:
         with st.container(border=True, key="reading"):
-            controls, self.by_arm = st.columns([4.4, 1])
-            with controls:
-                widths = [1.25, 1, 1.15, 0.9]
-                with st.container(key="three-questions"):
-                    self.who, self.when, self.metric, self.window = st.columns(widths, gap="xsmall")
-                ids, self.event_time, what = st.columns(
-                    [*widths[:2], sum(widths[2:])], gap="xsmall"
-                )
-                self.arm, self.unit = ids.columns(2, gap="xxsmall")
-                with what:
-                    details = st.container(horizontal=True, gap="xsmall")
-                    self.direction = st.container()
-                self.label = self.rule = details
-            self.control, self.covariates, buttons = st.columns(
-                [1, 2, 2.2], gap="xsmall", vertical_alignment="bottom"
-            )
-            self.buttons = buttons.container(horizontal=True, gap="xsmall")
+            people, counting, self.by_arm = st.columns([2.35, 2, 1.15], gap="xsmall")
+            with people:
+                with st.container(key="question-who-and-when"):
+                    self.who, self.when = st.columns([1.15, 1], gap="xsmall")
+                ids, self.event_time = st.columns([1.7, 1], gap="xsmall")
+                self.arm, self.unit = ids.columns(2, gap="xsmall")
+                self.covariates, self.control = st.columns([1.7, 1], gap="xsmall")
+            with counting:
+                with st.container(key="question-what-counts"):
+                    self.metric, self.window = st.columns([1.15, 1], gap="xsmall")
+                self.label = self.rule = st.container(horizontal=True, gap="xsmall")
+                self.direction = st.container()
+                self.buttons = st.container(horizontal=True, gap="xsmall")
             self.account = st.container()
         # The page never opens or closes this, so it cannot fold away while it is being filled in.
         with st.expander(MORE_METRICS):

@@ -41,7 +41,7 @@ def draw(frame: Frame) -> None:
         with st.container():
             upload.offer_earlier_choices()
         box = Box()
-        frame.look, frame.direction = st.container(), box.direction
+        frame.look, frame.direction = st.container(key="look"), box.direction
     me = visitor.current()
     chosen = columns.choose_roles(box)
     lower = _ask_for_direction(frame, chosen)

@@ -77,7 +77,7 @@ class Outcome(Generic[Result]):
             format_func=lambda each: options.get(each, each),
             key=widget,
             on_change=record,
-            placeholder="Choose an answer",
+            placeholder="Choose an answer" if self.is_open(key) else " ",
             **more,
         )
 

@@ -10,6 +10,7 @@ import data
 import stats
 from data.tables import entering, exposure, window
 from data.tables.row_meaning import MEANINGS
+from data.tables.values import is_yes_or_no, rule_key
 from pages.parts import formats, markup, show
 from stats.analysis.rows import means_by_arm
 
@@ -76,7 +77,7 @@ def draw(box: Box, chosen: columns.Chosen) -> Reading | None:
 
 def _ask_for_the_missing_users(chosen: columns.Chosen) -> tuple[bool, Mapping[str, float] | None]:
     """Return whether everyone who was in the test is now known, and any sizes that say so."""
-    who = own_answers().get(exposure.KEY)
+    who = own_answers().get(exposure.KEY) if len(visitor.current().tables) == 1 else None
     if who == exposure.ANOTHER_TABLE:
         upload.offer_second_table()
         return False, None
@@ -107,7 +108,7 @@ def _draw_questions(
     if primary:
         with box.rule:
             three_questions.rule(outcome, primary)
-        drawn.add(three_questions.rule_key(primary))
+        drawn.add(rule_key(primary.name))
     with box.prompts:
         three_questions.prompt(outcome, primary)
         outcome.draw(answered, skip=drawn)
@@ -155,8 +156,13 @@ def choices(reading: Reading, options: stats.Options) -> list[str]:
 def _by_arm(prepared: data.Prepared) -> str:
     """Return each arm's mean of the primary metric, beside the users that it is the mean of."""
     sample = stats.Sample(**prepared.arrays)
-    name = next(iter(sample.metrics))
+    name, values = next(iter(sample.metrics.items()))
     everyone, measured, means = means_by_arm(sample, name)
+    is_rate = sample.users is not None or (values.ndim == 1 and is_yes_or_no(values))
+
+    def style(mean: float) -> str:
+        return f"{formats.number(100 * mean)}%" if is_rate else formats.number(mean)
+
     header = [
         "Arm",
         "Blocks" if sample.in_turns else "Users",
@@ -166,7 +172,7 @@ def _by_arm(prepared: data.Prepared) -> str:
         [
             markup.shorten(arm, 24),
             formats.count(users) + ("" if users == out_of else f" of {formats.count(out_of)}"),
-            formats.number(mean) if np.isfinite(mean) else "",
+            style(mean) if np.isfinite(mean) else "",
         ]
         for arm, out_of, users, mean in zip(sample.arms, everyone, measured, means, strict=True)
     ]

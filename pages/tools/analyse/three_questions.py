@@ -17,6 +17,7 @@ from .questions import Outcome
 
 SIZE = Number("An arm's size", "", 1, limits.USERS)
 WITHIN, EVENT_TIME = "Within how many days?", "Time of each event"
+RULE = "How to combine values?"
 WHY_IT_MATTERS = {
     exposure.KEY: (
         exposure.QUESTION,
@@ -27,7 +28,10 @@ WHY_IT_MATTERS = {
         entering.QUESTION,
         "Earlier events do not count. The time also shows whether the split between the arms changed.",
     ),
-    entering.EVENT_TIME: (f"{EVENT_TIME}?", "Several columns could hold it."),
+    entering.EVENT_TIME: (
+        f"{EVENT_TIME}.",
+        "Choose the column that says when each row's event happened.",
+    ),
     window.KEY: (
         WITHIN,
         "With a window, every user has the same time to convert. Without one, converting sooner "
@@ -49,13 +53,13 @@ def who(outcome: Outcome[Any]) -> None:
 
 def when(outcome: Outcome[Any]) -> None:
     columns = visitor.current().profile.names
-    options = _with_every_column(outcome, entering.KEY, columns, "Not known")
+    options = _with_every_column(outcome, entering.KEY, columns)
     outcome.menu(entering.KEY, entering.QUESTION, options)
 
 
 def event_time(outcome: Outcome[Any]) -> None:
     key, columns = event_time_key(), visitor.current().tables[-1].profile.names
-    outcome.menu(key, EVENT_TIME, _with_every_column(outcome, key, columns, "No such column"))
+    outcome.menu(key, EVENT_TIME, _with_every_column(outcome, key, columns))
 
 
 def event_time_key() -> str:
@@ -63,11 +67,10 @@ def event_time_key() -> str:
     return (second_table.PREFIX if has_second_table else "") + entering.EVENT_TIME
 
 
-def _with_every_column(
-    outcome: Outcome[Any], key: str, columns: list[str], none: str
-) -> dict[str, str]:
+def _with_every_column(outcome: Outcome[Any], key: str, columns: list[str]) -> dict[str, str]:
     """Return the question's own options, and after them every column that did not look likely."""
-    likely = outcome.asked[key].options if key in outcome.asked else {entering.NOT_KNOWN: none}
+    unasked = {entering.NOT_KNOWN: entering.UNKNOWN}
+    likely = outcome.asked[key].options if key in outcome.asked else unasked
     return {**likely, **{name: name for name in columns if name not in likely}}
 
 
@@ -79,12 +82,8 @@ def within(outcome: Outcome[Any]) -> None:
 
 def rule(outcome: Outcome[Any], metric: data.Metric) -> None:
     """Draw how a user's rows become one value, for a table in which they may be several."""
-    if (key := rule_key(metric)) in outcome.asked:
-        outcome.menu(key, "Several values become", outcome.asked[key].options)
-
-
-def rule_key(metric: data.Metric) -> str:
-    return values.rule_key(metric.name)
+    if (key := values.rule_key(metric.name)) in outcome.asked:
+        outcome.menu(key, RULE, outcome.asked[key].options)
 
 
 def prompt(outcome: Outcome[Any], metric: data.Metric | None) -> None:
@@ -92,9 +91,9 @@ def prompt(outcome: Outcome[Any], metric: data.Metric | None) -> None:
     reasons: dict[str, tuple[str, str]] = {**WHY_IT_MATTERS}
     reasons[event_time_key()] = reasons.pop(entering.EVENT_TIME)
     if metric:
-        reasons[rule_key(metric)] = (
-            "Several values become…?",
-            "Take their sum for revenue, their mean for a rating or a speed, and “any” to count who "
+        reasons[values.rule_key(metric.name)] = (
+            RULE,
+            "A user may have several values, or none. Take their sum for revenue, their mean for a rating or a speed, and “any” to count who "
             "did it at all.",
         )
     for key, (question, reason) in reasons.items():

@@ -48,7 +48,7 @@ def tables_in_use(*, example: bool) -> Tables:
 def offer_second_table() -> None:
     """Draw an uploader for each of a test's two tables. The one in use becomes the other."""
     me = visitor.current()
-    show.say("The two tables must share an id. Which one is missing?", "caution", "Add the other.")
+    show.say("The two must share an id.", "caution", "Upload the table that is missing.")
     who, events = st.container(key="upload-second").columns(2)
     with who:
         _uploader(me, "Who was in the test: each id with its arm", "who")
@@ -77,7 +77,7 @@ def _in_use(me: Visitor) -> fields.Container | None:
         f"{formats.plural(each.cells.shape[1], 'column')})"
         for each in me.tables
     ]
-    show.say(", and what happened in ".join(sizes), "aside", "In use:")
+    show.say(" and ".join(sizes), "aside", "In use:")
     with (preview := st.popover("Preview")):
         for each in me.tables:
             corner = each.cells.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].astype("str").fillna("")
