@@ -46,7 +46,8 @@ def analyse(
         metrics: Column names, or `data.Metric`s. The first is the primary one.
         control: The control's label in the arm column.
         covariates: Columns that were measured before assignment, for CUPED.
-        unit: The id of what was randomised. By default, the one that the page would suggest.
+        unit: The id of what was randomised. By default, the one that the page would suggest, or
+            the one that two tables share.
         answers: Replies to the questions that `data.Unanswered` raises, by their key.
         joined: The column that says when each unit entered. By default, it is filled in as on the
             page, or else asked.
@@ -76,7 +77,7 @@ def analyse(
     profile = data.Profile(read(table))
     prepared = data.prepare(
         profile,
-        data.suggest(profile).complete(roles),
+        data.suggest(profile).complete(roles) if events is None else roles,
         answers,
         events=None if events is None else read(events, PREFIX),
         window=window,

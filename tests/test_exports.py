@@ -12,6 +12,7 @@ from data.numerals import typed_number
 from tests.data.test_reading import workbook
 
 BUY = Metric("olay", "buy")
+FROM_ENTRY = {"exposure": "giris", "window": "all"}
 FOREIGN_STYLES = ["%Y年%m月%d日", "%d. März %Y", "%d de marzo de %Y", "Mo, %d.%m.%Y", "%d%b%Y"]
 FOREIGN_STYLES += ["%Y. %m. %d.", "%d мар. %Y г."]
 FOREIGN_STYLES += ["%Y%m%d14", "%s000000000", "460%d", "%a %b %d %Y 09:30:00 GMT+0100 (Paris)"]
@@ -95,9 +96,12 @@ def test_a_split_that_changed_fails_under_any_name_for_the_date(style):
     late = (table.kol == "yeni") != (np.arange(400) % 5 == 0)
     days = [pd.Timestamp(2026, 3, 13 + 7 * week).strftime(style) for week in (0, 1)]
     table["an"] = np.where(late, days[1], days[0])
-    assert failed(table) == ["Split over time"]
-    assert data.prepare(table, Roles("kol", "sonuc")).roles.joined == "an"
-    assert "joined" not in data.prepare(table, Roles("kol", "sonuc"), {"joined": ""}).arrays
+    assert asked(table) == "joined"
+    assert failed(table, answers={"joined": "an"}) == ["Split over time"]
+    assert failed(table.rename(columns={"an": "joined"})) == ["Split over time"]
+    assert failed(table, answers={"joined": "", "known before": "before"}) == [
+        "Split across groups"
+    ]
 
 
 def test_the_date_of_joining_is_the_one_that_tells_users_apart():
@@ -112,7 +116,7 @@ def test_the_date_of_joining_is_the_one_that_tells_users_apart():
 def test_a_users_arm_comes_from_any_of_their_rows():
     log = events(users())
     for blank in (log.olay == "buy", (log.olay == "buy") & (log.kol == "yeni")):
-        assert means(log.assign(kol=log.kol.mask(blank)), BUY) == (0.10, 0.14)
+        assert means(log.assign(kol=log.kol.mask(blank)), BUY, FROM_ENTRY) == (0.10, 0.14)
 
 
 def test_events_count_from_the_exposure_and_earlier_ones_are_the_covariate():
@@ -122,8 +126,9 @@ def test_events_count_from_the_exposure_and_earlier_ones_are_the_covariate():
     )
     log = pd.concat([log, past.drop_duplicates()])
     assert asked(log, BUY) == "exposure"
-    assert asked(log, BUY, {"exposure": "giris"}) == "earlier"
-    prepared, analysis = read(log, BUY, {"exposure": "giris", "earlier": "covariate"})
+    assert asked(log, BUY, {"exposure": "giris"}) == "window"
+    assert asked(log, BUY, FROM_ENTRY) == "earlier"
+    prepared, analysis = read(log, BUY, FROM_ENTRY | {"earlier": "covariate"})
     assert analysis.findings[0].means == approx((0.10, 0.14))
     assert prepared.arrays["covariates"]["olay is buy, before entering"].sum() == 120
 
@@ -140,17 +145,19 @@ def test_an_event_just_before_the_exposure_does_not_count_however_times_are_kept
         log.insert(0, "gun", log.an.dt.date)
         log["an"] = log.an.dt.time if shape == "day and clock" else log.an
     assert asked(log, BUY) == "exposure"
-    assert means(log, BUY, {"exposure": exposure, "earlier": "out"}) == (0.10, 0.14)
+    answers = {"exposure": exposure, "window": "all", "earlier": "out"}
+    answers |= {"event time": "an"} if shape == "day and time" else {}
+    assert means(log, BUY, answers) == (0.10, 0.14)
 
 
 def test_an_event_sent_twice_counts_once_and_two_real_ones_twice():
-    log, count = events(users()), {"rule:olay is buy": "sum"}
+    log, count = events(users()), FROM_ENTRY | {"rule:olay is buy": "sum"}
     bought = log[log.olay == "buy"]
     assert means(pd.concat([log, bought]), BUY, count) == (0.10, 0.14)
     received = [
         each.assign(alindi=each.an + pd.Timedelta(len(each), "s")) for each in (log, bought)
     ]
-    assert means(pd.concat(received), BUY, count) == (0.10, 0.14)
+    assert means(pd.concat(received), BUY, count | {"event time": "an"}) == (0.10, 0.14)
     assert means(pd.concat([log, bought], ignore_index=True).to_csv(), BUY, count) == (0.10, 0.14)
     again = bought.assign(an=bought.an + pd.Timedelta("1min"))
     assert means(pd.concat([log, again]), BUY, count) == (0.20, 0.28)
@@ -160,8 +167,9 @@ def test_an_event_sent_twice_counts_once_and_two_real_ones_twice():
 
 def test_a_covariate_that_changes_within_a_user_is_asked_about():
     log = events(users()).assign(sepet=lambda rows: 5.5 + (rows.olay == "buy"))
-    assert asked(log, BUY, covariates="sepet") == "covariate:sepet"
-    assert not read(log, BUY, {"covariate:sepet": "out"}, "sepet")[0].arrays["covariates"]
+    assert asked(log, BUY, FROM_ENTRY, "sepet") == "covariate:sepet"
+    prepared, _ = read(log, BUY, FROM_ENTRY | {"covariate:sepet": "out"}, "sepet")
+    assert not prepared.arrays["covariates"]
 
 
 @pytest.mark.parametrize("nobody", ["undefined", "00000000-0000-0000-0000-000000000000", "misafir"])
@@ -181,7 +189,7 @@ def test_an_id_in_both_arms_is_found():
             )
         )
     )
-    assert failed(table) == ["Users in two arms"]
+    assert failed(table, answers={"exposure": ""}) == ["Users in two arms"]
     with pytest.raises(data.Unanswered, match="looks like an id"):
         data.prepare(table, Roles("kol", "sonuc"))
 
@@ -314,7 +322,7 @@ def test_one_experiment_gives_one_answer_in_every_shape(seed):
         names = {name: "".join(rng.choice(list("bcdfghjklmpqrvwxz"), 6)) for name in table}
         table = table.sample(frac=1, random_state=seed)[rng.permutation(table.columns)]
         metric = Metric(names["olay"], kind) if kind == "buy" else names["sonuc"]
-        answers = {"rows": kind} if kind in ("counted", "totals") else None
+        answers = {"rows": kind} if kind in ("counted", "totals") else kind and FROM_ENTRY
         (finding,) = read(table.rename(columns=names), metric, answers)[1].findings
         assert (finding.difference, finding.pvalue) == approx((expected.value, expected.pvalue))
 
@@ -323,7 +331,8 @@ def test_a_clean_file_gets_no_question():
     table = data.read_text({"t.csv": data.checkout_v2_csv()})
     roles = Roles("group", ("orders", "converted"), ("pre_visits", "city"))
     data.prepare(table, data.suggest(table).complete(roles), interview := data.Interview())
-    assert not interview.asked
+    filled_in = {key: question.default for key, question in interview.asked.items()}
+    assert filled_in == {"exposure": "", "event time": "", "joined": "join_day", "window": "all"}
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ import stats
 from data import Metric, Roles
 from tests.data.test_reading import workbook, zipped
 
+EVERYONE = {"exposure": ""}
+
 
 def prepare(text, *metrics, answers=None, arm="arm", **roles):
     table = data.read_text({"t.csv": text.encode()} if isinstance(text, str) else text)
@@ -35,7 +37,7 @@ def status(analysis, name):
 
 def test_users_in_two_arms():
     text = "id,arm,y\nu1,A,1\nu1,B,1\nu2,A,0\nu2,A,1\n"
-    prepared = prepare(text, unit="id", answers={"rows": "users"})
+    prepared = prepare(text, unit="id", answers=EVERYONE | {"rows": "users"})
     assert prepared.arrays["metrics"]["y"].tolist() == [1]
     assert (
         prepared.account
@@ -79,10 +81,12 @@ def test_a_skewed_metric_at_an_uneven_split_gets_a_wider_interval():
 
 def test_events_reduce_to_users():
     text = "id,arm,y,x\nu1,A,0,5\nu1,A,1,5\nu2,A,0,2\nu3,B,1,3\nu3,B,1,3\nu4,B,0,4\n"
-    prepared = prepare(text, unit="id", covariates=("x",))
+    prepared = prepare(text, unit="id", covariates=("x",), answers=EVERYONE)
     assert analyse(prepared).findings[0].means == (0.5, 0.5)
     assert prepared.arrays["covariates"]["x"].tolist() == [5, 2, 3, 4]
-    assert analyse(prepare(text, unit="id", answers={"rule:y": "sum"})).findings[0].means == (
+    assert analyse(prepare(text, unit="id", answers=EVERYONE | {"rule:y": "sum"})).findings[
+        0
+    ].means == (
         0.5,
         1,
     )
@@ -90,7 +94,7 @@ def test_events_reduce_to_users():
 
 def test_a_text_column_can_be_a_metric():
     text = "id,arm,action\n1,A,view\n1,A,click\n2,A,view\n3,B,view\n4,B,view\n"
-    prepared = prepare(text, Metric("action", equals="click"), unit="id")
+    prepared = prepare(text, Metric("action", equals="click"), unit="id", answers=EVERYONE)
     assert prepared.arrays["metrics"]["action is click"].tolist() == [1, 0, 0, 0]
 
 
@@ -101,7 +105,9 @@ def test_stores_were_randomised():
     )
     with pytest.raises(data.Unanswered, match="What was the coin tossed for"):
         prepare(text)
-    (finding,) = analyse(prepare(text, answers={"unit": "shop", "rule:y": "mean"})).findings
+    (finding,) = analyse(
+        prepare(text, answers=EVERYONE | {"unit": "shop", "rule:y": "mean"})
+    ).findings
     assert (finding.difference, finding.pvalue) == approx((10, 0.293), abs=5e-4)
 
 
@@ -309,5 +315,5 @@ def test_a_title_of_keys_and_values_and_ids_stored_as_bytes():
         "0",
     ]
     table = pd.DataFrame({"id": [b"\xff", b"\xfe", b"\xff"], "arm": list("ABA"), "y": [1, 0, None]})
-    prepared = prepare({"t.parquet": table.to_parquet()}, unit="id", answers={"blanks:y": "zero"})
+    prepared = prepare({"t.parquet": table.to_parquet()}, unit="id", answers=EVERYONE)
     assert prepared.arrays["metrics"]["y"].tolist() == [1, 0]

@@ -62,7 +62,9 @@ def test_a_data_frame_or_a_file_with_three_arms_in_one_call(table, tmp_path):
 
 def test_the_one_call_finds_the_id_as_the_page_does(table):
     twice = pd.concat([table, table])
-    analysis = abplayground.analyse(twice, arm="arm", metrics="bought", control=0, treatments=[2])
+    analysis = abplayground.analyse(
+        twice, arm="arm", metrics="bought", control=0, treatments=[2], answers={"exposure": ""}
+    )
     assert [each.users for each in analysis.findings] == [(300, 300)]
 
 

@@ -124,6 +124,8 @@ def through_the_file(table, query):
         f"rule:{metric.name}": query.applied_rule,
         f"blanks:{metric.name}": query.blanks,
         "unit": "",
+        "exposure": "",
+        "event time": "",
         "covariate:a[0]": "mean",
     }
     prepared = data.prepare(

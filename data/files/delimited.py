@@ -33,7 +33,7 @@ def tables(
     """A way to read each table in the file. A dashboard's export may hold several."""
     content, encoding = _as_utf8(content, name, encoding)
     found = split_sections(content.decode()) if len(content) <= MOST_SECTIONED else {}
-    sections = {
+    sections: dict[str, Callable[[], pd.DataFrame]] = {
         title: partial(_read, section.encode(), name, encoding, lines_above)
         for title, (lines_above, section) in found.items()
     }

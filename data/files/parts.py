@@ -41,7 +41,9 @@ def choose(
         for key, (who, events) in pairs.items()
     }
     options |= {name: f"Only {name}" for name in parts}
-    question = "These tables have different columns. Which hold the test?"
+    question = (
+        f"These tables have different columns. Which {'hold' if pairs else 'one holds'} the test?"
+    )
     chosen = interview.ask(KEY, question, options, STACKED if are_alike else None)
     if chosen in problems:
         raise problems[chosen]

@@ -22,14 +22,16 @@ def ask_event_time(
     table: Rows, *, is_log: bool, changing: Sequence[str] = (), entry: str | None = None
 ) -> None:
     """Settle which column says when each row's event happened. `entry` is known to be another time."""
-    columns = _time_columns(table, is_log=is_log)
-    if changing:
-        likely = [name for name in columns if name in changing]
-    else:
-        likely = [name for name in columns if is_log or _times_the_primary_metric(table, name)]
+    dates = _dates(table)
+    columns = dates or [name for name in _whole_numbers(table) if name in changing]
+    likely = [name for name in columns if name in changing] or [
+        name
+        for name in dates
+        if (is_log and not changing) or values.times_the_primary_metric(table, name)
+    ]
     if likely != [entry] or not changing:
         likely = [name for name in likely if name != entry]
-    is_plain = len(likely) == 1 and likely[0] in likely_dates(table.profile, set())
+    is_plain = len(likely) == 1 and likely[0] in dates
     usual = likely[0] if is_plain else None if likely else NOT_KNOWN
     options = {name: name for name in [*likely, *columns]} | {NOT_KNOWN: UNKNOWN}
     options |= _any_column(table, table.parsing.answer(EVENT_TIME))
@@ -37,23 +39,20 @@ def ask_event_time(
     table.event_time = table.parsing.ask(EVENT_TIME, question, options, usual) or None
 
 
-def _time_columns(table: Rows, *, is_log: bool) -> list[str]:
-    """Return the columns of dates. A log with none may number its days instead."""
+def _dates(table: Rows) -> list[str]:
+    return likely_dates(table.profile, {table.roles.arm, table.roles.unit})
+
+
+def _whole_numbers(table: Rows) -> list[str]:
+    """Return the columns that could number the days, in a log that has no dates."""
     profile = table.profile
-    dates = likely_dates(profile, {table.roles.arm, table.roles.unit})
-    if dates or not is_log:
-        return dates
-    numbers = [name for name in table.unused() if profile.kind(name) == "number"]
-    return [name for name in numbers if profile.distinct(name) > 2 and not profile.holds_ids(name)]
-
-
-def _times_the_primary_metric(table: Rows, name: str) -> bool:
-    """Return whether, in a table of users, just those who converted have a time in this column."""
-    if not table.roles.metrics or table.profile.filled(name) == 1:
-        return False
-    converted = np.nan_to_num(values.cell_values(table, table.roles.metrics[0])) != 0
-    has_time = table.profile.codes(name) >= 0
-    return bool(np.array_equal(converted[table.profile.sampled], has_time))
+    return [
+        name
+        for name in table.unused()
+        if profile.distinct(name) > 2
+        and all(map(str.isdigit, profile.first_values(name)))
+        and not profile.holds_ids(name)
+    ]
 
 
 def _any_column(table: Rows, name: str | None) -> dict[str, str]:
@@ -61,14 +60,13 @@ def _any_column(table: Rows, name: str | None) -> dict[str, str]:
     return {name: name} if name is not None and name in table.profile.names else {}
 
 
-def with_entry(
-    units: Units, who: str, events: dict[str, Event], *, is_timed: bool, is_log: bool
-) -> Units:
+def with_entry(units: Units, who: str, events: dict[str, Event], *, is_timed: bool) -> Units:
     """Return the units with their times of entering, if the user knows them."""
     table, event_time = units.table, units.table.event_time
     events = events if event_time else {}
     outcomes = table.roles.outcomes
-    columns = [name for name in _time_columns(table, is_log=is_log) if name not in outcomes]
+    columns = _dates(table) or (_whole_numbers(table) if is_timed else [])
+    columns = [name for name in columns if name not in outcomes]
     if not units.groups.repeat or who in events:
         columns = [name for name in columns if name != event_time]
     if who in events or who in columns:

@@ -11,6 +11,7 @@ from .grouping import Flags, Groups
 from .model import Units
 from .rows import MANY, Rows
 from .timing import likely_dates
+from .values import times_the_primary_metric
 
 KEY, QUESTION = "exposure", "Who was in the test?"
 EVERY_ID, ANOTHER_TABLE, MORE_THAN_LISTED = "", "(another table)", "(more than are listed)"
@@ -35,7 +36,7 @@ class Event:
 
     @property
     def words(self) -> str:
-        return f"row with a “{self.column}”" if self.label is None else f"“{self.label}”"
+        return "row that names an arm" if self.label is None else f"“{self.label}”"
 
     def rows(self, table: Rows) -> Flags:
         labels = table.profile.labels(self.column)
@@ -117,7 +118,13 @@ def ask_who(
     options |= {name: f"Those with a time in “{name}”" for name in dates}
     if not has_events:
         options |= ALWAYS_OFFERED
-    answer = table.interview.ask(KEY, QUESTION, options, None if is_log and roles.arm else EVERY_ID)
+    # A time that some users lack may be that of an exposure, which those never reached.
+    has_gaps = any(
+        table.profile.filled(name) < 1 - MANY and not times_the_primary_metric(table, name)
+        for name in dates
+    )
+    is_plain = not roles.arm or not (is_log or has_gaps)
+    answer = table.interview.ask(KEY, QUESTION, options, EVERY_ID if is_plain else None)
     if answer == ANOTHER_TABLE:
         raise DataError(
             "That needs both tables. Pass the one with the ids and their arms first, and this one "

@@ -1,7 +1,5 @@
 """Tell one unit from another, and give each its arm."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -26,8 +24,7 @@ def listed_units(rows: Rows, randomised: str | None) -> Units:
     ids = _usable_ids(rows, randomised)
     ids = drop_rows(rows, ids, ids < 0, f"with no {randomised}")
     ids = drop_rows(rows, ids, arms.fill_blanks(rows, ids), arms.NO_ARM)
-    if rows.roles.unit in (None, randomised):
-        rows.roles = replace(rows.roles, unit=randomised)
+    if rows.roles.unit == randomised:
         groups, arm = Groups.of(ids), rows.arms.codes
         return Units(rows, groups, arm if groups.are_the_rows else arm[first_rows(ids)])
     # A customer of two stores is a unit in each, and so is a row with no customer's id.

@@ -34,8 +34,12 @@ def without_repeats(events: Events) -> Events:
     id_columns = [
         name for name in columns if name in table.unused() and table.profile.holds_ids(name)
     ]
-    if times is None and not id_columns:
-        return events
+    if (
+        not id_columns
+        and "date" not in map(table.profile.kind, table.profile.names)
+        and times is None
+    ):
+        return events  # With no time and no id, two real events would look the same.
     suspects = np.flatnonzero(unit >= 0) if times is None else _at_the_same_time(unit, times)
     copies = _copies(table, suspects, unit[suspects], columns)
     if not len(copies):

@@ -43,7 +43,7 @@ def randomised_unit(rows: Rows) -> str | None:
         return roles.unit
     some = first_rows(profile.codes(roles.unit)) if roles.unit else slice(None)
     arm = rows.arms.codes[profile.sampled][some]
-    has_own_id = roles.unit and (len(arm) < len(profile.sampled) or _is_named_id(roles.unit))
+    has_own_id = has_users_own_id(rows)
     clusters, repeating = [], []
     for name in profile.names:
         if name in (roles.arm, roles.unit, *roles.outcomes):
@@ -65,6 +65,14 @@ def randomised_unit(rows: Rows) -> str | None:
     options[EACH_ROW] = f"Each {roles.unit or 'row'}"
     question = f"{found} What was the coin tossed for?"
     return rows.interview.ask("unit", question, options) or roles.unit
+
+
+def has_users_own_id(rows: Rows) -> bool:
+    """Return whether the id is surely a user's: it repeats, or its name says so."""
+    unit, profile = rows.roles.unit, rows.profile
+    return unit is not None and (
+        profile.distinct(unit) < len(profile.sampled) or _is_named_id(unit)
+    )
 
 
 def _has_users_ids(rows: Rows) -> bool:

@@ -11,7 +11,7 @@ from ..identifiers import identify
 from ..questions import Interview
 from .grouping import Groups
 from .model import Events, Units
-from .names import words
+from .names import ROW_NUMBER, is_called, words
 from .profile import Codes, Profile
 from .roles import Roles
 from .rows import Rows
@@ -24,7 +24,7 @@ def share_out(
     first: Profile, second: Profile, roles: Roles, interview: Interview
 ) -> tuple[Roles, Rows]:
     """Return the roles that stay with the first table, and the rows of the second with theirs."""
-    unit = roles.unit or _only_shared_column(first, second, roles)
+    unit = roles.unit or _ask_for_first_id(first, second, roles, interview)
     theirs = tuple(metric for metric in roles.metrics if metric.column in second.names)
     if not theirs:
         raise DataError(
@@ -51,19 +51,25 @@ def share_out(
     return own, Rows(second, other, interview, PREFIX)
 
 
-def _only_shared_column(first: Profile, second: Profile, roles: Roles) -> str:
-    shared = [name for name in first.names if name in second.names and name != roles.arm]
-    if len(shared) != 1:
-        raise DataError(
-            "Two tables are joined by their id. Say which column of the first holds it."
-        )
-    return shared[0]
+def _ask_for_first_id(first: Profile, second: Profile, roles: Roles, interview: Interview) -> str:
+    others = [name for name in first.names if name != roles.arm and first.kind(name) != "date"]
+    shared = [name for name in others if _same_id(name, second)]
+    question = "The two tables are joined by an id. Which column of the first table holds it?"
+    usual = shared[0] if len(shared) == 1 else None
+    return interview.ask("id", question, {name: name for name in others}, usual)
 
 
 def _ask_for_id(second: Profile, unit: str, interview: Interview) -> str:
-    usual = next((name for name in second.names if words(name) == words(unit)), None)
     question = f"Which column of the second table holds the same ids as “{unit}”?"
-    return interview.ask("id", question, {name: name for name in second.names}, usual)
+    options = {name: name for name in second.names}
+    return interview.ask("id", question, options, _same_id(unit, second))
+
+
+def _same_id(unit: str, second: Profile) -> str | None:
+    """Return the second table's column of the same name, unless it may only number that table's rows."""
+    if is_called(unit, f"id|{ROW_NUMBER}"):
+        return None
+    return next((name for name in second.names if words(name) == words(unit)), None)
 
 
 def events_of(units: Units, second: Rows) -> Events:

@@ -109,6 +109,7 @@ def _unit(profile: Profile, arm: str | None, taken: Set[str | None]) -> str | No
         in_several_arms = repeats - same > 0.2 * repeats
         if profile.distinct(name) and (is_id or not in_several_arms):
             ranks[name] = (
+                is_called(name, names.ROW_NUMBER),
                 not is_named or words(name) == "id",
                 in_several_arms,
                 profile.filled(name) < NEARLY_FULL,

@@ -16,7 +16,7 @@ from .model import Events, Units
 from .profile import Codes
 from .repeats import without_repeats
 from .roles import Metric
-from .row_meaning import randomised_unit
+from .row_meaning import has_users_own_id, randomised_unit
 from .rows import Rows
 
 
@@ -48,6 +48,8 @@ def read_units(
 ) -> Measurement:
     """Return the values of every unit. `second` is a table of events, and `sizes` has the arms'."""
     randomised = randomised_unit(rows)
+    if second is None and not has_users_own_id(rows):
+        rows.roles = replace(rows.roles, unit=randomised)  # The other id only numbers the events.
     units = ids.listed_units(rows, randomised)
     is_log = units.groups.repeat or sizes is not None or exposure.may_be_orders(rows)
 
@@ -69,7 +71,7 @@ def read_units(
     if second is not None:
         entering.ask_event_time(second, is_log=True)
     timed = _timed_metrics([rows] if second is None else [rows, second])
-    units = entering.with_entry(units, who, kinds, is_timed=bool(timed), is_log=is_log)
+    units = entering.with_entry(units, who, kinds, is_timed=bool(timed))
 
     # What counts?
     days = window.ask_window(rows.interview, days, _obstacle_to_a_window(units, timed, sizes))

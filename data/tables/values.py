@@ -121,6 +121,15 @@ def cell_values(rows: Rows, metric: Metric) -> Floats:
     return rows.numbers(column)
 
 
+def times_the_primary_metric(table: Rows, name: str) -> bool:
+    """Return whether, in a table of users, just those who converted have a time in this column."""
+    if not table.roles.metrics or table.profile.filled(name) == 1:
+        return False
+    converted = np.nan_to_num(cell_values(table, table.roles.metrics[0])) != 0
+    has_time = table.profile.codes(name) >= 0
+    return bool(np.array_equal(converted[table.profile.sampled], has_time))
+
+
 def with_blanks_settled(
     units: Units, events: Events, metric: Metric, columns: list[Floats], usual: Blanks | None = None
 ) -> list[Floats]:

@@ -75,6 +75,8 @@ def test_a_file_from_upload_to_downloads(page, url, table, tmp_path, monkeypatch
 
     upload(page, broken)
     page.get_by_text("broken.zip cannot be read").wait_for()
+    assert "Still here: mine.csv" in text(page) and "Ship" not in text(page)
+    click(page, "Go back to it")
     assert "In use: mine.csv" in text(page) and answer in text(page)
 
     stranger = page.context.browser.new_page()

@@ -148,7 +148,7 @@ def test_the_look_follows_the_plans_calendar_whatever_the_exports_shape(page, ur
     assert "Look 3 of 4" in text(page)
     read(totals)
     pick(page, "Your answer about the rows", MEANINGS["running"])
-    assert "Look 3 of 4" in text(page) and "Id: none" in text(page)
+    assert "Look 3 of 4" in text(page)
     read(totals[totals.date >= "2026-03-09"], "Running totals")
     click(page, "They are running totals", exact=False)
     assert "Look 3 of 4" in text(page)

@@ -9,7 +9,7 @@ import pytest
 import data
 import stats
 from pages.tools.analyse import ending, report, schedule, spreadsheet, verdicts, visitor
-from pages.tools.analyse.visitor import Visitor
+from pages.tools.analyse.visitor import Uploaded, Visitor
 from pages.tools.plan.saved import SavedPlan
 from tests.pages.harness import open_page, sentences
 
@@ -185,7 +185,8 @@ def test_after_an_early_stop_with_cuped_the_csv_and_the_report_agree():
 
 def test_visitors_tables_share_one_memory_limit(monkeypatch):
     monkeypatch.setattr(visitor, "MOST_MEGABYTES", 1)
-    table, first, second = pd.DataFrame({"y": np.zeros(80_000)}), Visitor(), Visitor()
+    table = (Uploaded(pd.DataFrame({"y": np.zeros(80_000)})),)
+    first, second = Visitor(), Visitor()
     first.use(visitor.read_if_there_is_room(first, lambda: table))
     assert visitor.read_if_there_is_room(first, lambda: table) is table
     with pytest.raises(data.DataError, match="no room"):
@@ -197,11 +198,11 @@ def test_visitors_tables_share_one_memory_limit(monkeypatch):
 def test_a_table_outlasts_a_minute_without_its_connection(monkeypatch):
     monkeypatch.setattr(visitor.streamlit_internals, "is_connected", lambda session: False)
     me = Visitor()
-    me.use(visitor.read_if_there_is_room(me, lambda: pd.DataFrame({"y": [1]})))
+    me.use(visitor.read_if_there_is_room(me, lambda: (Uploaded(pd.DataFrame({"y": [1]})),)))
     visitor.forget_those_who_left(me.last_seen + 60)
-    assert me.table is not None
+    assert me.tables
     visitor.forget_those_who_left(me.last_seen + 75)
-    assert me.table is None
+    assert not me.tables
 
 
 @pytest.mark.parametrize(

@@ -93,8 +93,8 @@ def prompt(outcome: Outcome[Any], metric: data.Metric | None) -> None:
     if metric:
         reasons[values.rule_key(metric.name)] = (
             RULE,
-            "A user may have several values, or none. Take their sum for revenue, their mean for a rating or a speed, and “any” to count who "
-            "did it at all.",
+            "A user may have several values, or none. Take their sum for revenue, their mean "
+            "for a rating or a speed, and “any” to count who did it at all.",
         )
     for key, (question, reason) in reasons.items():
         if outcome.is_open(key):
