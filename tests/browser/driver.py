@@ -20,7 +20,8 @@ RUN_APP = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
 CHART = ".stVegaLiteChart svg.marks"
 SETTLED = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('.stMain h1') && !document.querySelector('[data-testid=stSkeleton]')
-    && [...document.querySelectorAll('.stVegaLiteChart')].every(c => c.querySelector('.role-mark > *'))"""
+    && [...document.querySelectorAll('.stVegaLiteChart')]
+        .every(c => c.querySelector('.role-mark > *') || c.closest('details:not([open])'))"""
 
 
 @contextmanager
@@ -55,7 +56,7 @@ def chromium():
 
 
 def settle(page):
-    """Wait until the script has finished and every chart is drawn, twice in a row."""
+    """Wait until the script has finished and every chart outside a closed fold is drawn, twice in a row."""
     for _ in range(2):
         page.wait_for_timeout(120)
         page.wait_for_function(SETTLED, timeout=30_000)

@@ -134,7 +134,7 @@ def test_a_saved_column_that_a_file_lacks_is_not_replaced_unseen(page, url, tmp_
 
 
 def test_the_look_follows_the_plans_calendar_whatever_the_exports_shape(page, url, tmp_path):
-    users = pd.read_csv(export(tmp_path / "users.csv", 21))
+    users = pd.read_csv(export(tmp_path / "users.csv", 21)).drop(columns="clicks")
     daily = users.groupby(["date", "arm"]).bought.agg(users="size", conversions="sum")
     totals = daily.groupby("arm").cumsum().reset_index()
 
