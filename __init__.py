@@ -1,26 +1,16 @@
 """A/B Playground, as a library: `analyse` for a whole test, and `stats` and `data` for its parts."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    import pandas as pd
+# These load on first use, because the app's command must set numpy's threads before then.
+lazy import pandas as pd
 
-    from . import data, stats
-
-
-def __getattr__(name: str) -> ModuleType:
-    """Load `data` or `stats` on first use: the app's command must set numpy's threads before then."""
-    if name not in ("data", "stats"):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return import_module(f".{name}", __name__)
+lazy from . import data, stats
+lazy from .data.tables.second_table import PREFIX
 
 
 def analyse(
@@ -64,8 +54,6 @@ def analyse(
         >>> analysis.findings[0].outcome
         'better'
     """
-    from . import data, stats
-    from .data.tables.second_table import PREFIX
 
     def read(source: pd.DataFrame | str | PathLike[str], prefix: str = "") -> pd.DataFrame:
         if not isinstance(source, str | PathLike):

@@ -20,7 +20,7 @@ CURRENCY = r"(?:us|r|c|a|ca|au|nz|hk)?[$€£¥₹₩₽₺₪]|usd|eur|gbp|chf|
 WITH_POINT = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
 WITH_COMMA = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:e[+-]?\d+)?"
 PERCENT_OR_SHARE = {"percent": "2.5 for 2.5%", "share": "0.025 for 2.5%"}
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 
 def numbers(column: pd.Series, answers: Answers = None) -> Floats:

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeVar, cast
+from typing import cast
 
 from .errors import DataError
 
-Answer = TypeVar("Answer", bound=str)
 MOST_LISTED = 20
 
 
@@ -45,21 +44,21 @@ class Interview:
     prefix: str = ""
 
     @classmethod
-    def of(cls, answers: "Answers") -> "Interview":
+    def of(cls, answers: Answers) -> Interview:
         return answers if isinstance(answers, Interview) else cls(answers or {})
 
-    def about(self, prefix: str) -> "Interview":
+    def about(self, prefix: str) -> Interview:
         """Return the same interview, with this start to each of its keys."""
         return replace(self, prefix=prefix)
 
-    def aside(self) -> "Interview":
+    def aside(self) -> Interview:
         """Return an interview with the same answers, whose questions this one does not show."""
         return replace(self, asked={})
 
     def answer(self, key: str) -> str | None:
         return self.answers.get(self.prefix + key)
 
-    def ask(
+    def ask[Answer: str](
         self, key: str, text: str, options: Mapping[Answer, str], default: Answer | None = None
     ) -> Answer:
         key = self.prefix + key
@@ -70,4 +69,4 @@ class Interview:
         return cast(Answer, answer)
 
 
-Answers = Mapping[str, str] | Interview | None
+type Answers = Mapping[str, str] | Interview | None

@@ -4,11 +4,11 @@ import dataclasses
 import math
 from collections.abc import Mapping, Sequence
 from html import escape
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-Records: TypeAlias = list[dict[str, Any]]
+type Records = list[dict[str, Any]]
 MOST_ROWS_PRINTED = 20
 
 
@@ -66,7 +66,7 @@ def _cell(value: object) -> str:
 
 def _as_text(rows: list[list[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)
 
 
 def _as_html(rows: list[list[str]]) -> str:

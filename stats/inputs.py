@@ -1,16 +1,16 @@
 """Checks on arguments, so that a bad one gets a sentence and never a wrong number."""
 
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Flags: TypeAlias = NDArray[np.bool_]
-Seed: TypeAlias = int | np.random.Generator | None
+type Floats = NDArray[np.float64]
+type Flags = NDArray[np.bool_]
+type Seed = int | np.random.Generator | None
 # A float for one test, or an array with an entry for each test of a batch.
-Number: TypeAlias = Any
+type Number = Any
 
 
 class StatsError(ValueError):
@@ -22,7 +22,7 @@ def floats(values: ArrayLike, name: str) -> Floats:
         if hasattr(values, "isna"):  # Only pandas itself can turn its blanks into NaN.
             return values.to_numpy(dtype=float, na_value=np.nan)  # type: ignore[union-attr]
         return np.asarray(values, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise StatsError(f"{name} must hold numbers only.") from None
 
 

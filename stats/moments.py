@@ -54,12 +54,12 @@ class Moments:
         object.__setattr__(self, "df", df)
 
     @classmethod
-    def of(cls, *columns: ArrayLike) -> "Moments":
+    def of(cls, *columns: ArrayLike) -> Moments:
         """From columns whose last axis runs over the users."""
         return cls._of_scratch(np.stack([floats(each, "A column") for each in columns], axis=-2))
 
     @classmethod
-    def of_rows(cls, columns: Sequence[Floats], rows: NDArray[np.intp]) -> "Moments":
+    def of_rows(cls, columns: Sequence[Floats], rows: NDArray[np.intp]) -> Moments:
         """From some of the users in the columns."""
         values = np.empty((len(columns), len(rows)))
         for column, chosen in zip(columns, values, strict=True):
@@ -67,7 +67,7 @@ class Moments:
         return cls._of_scratch(values)
 
     @classmethod
-    def _of_scratch(cls, values: Floats) -> "Moments":
+    def _of_scratch(cls, values: Floats) -> Moments:
         """From a copy of the columns, which this overwrites."""
         count = values.shape[-1]
         means = values.sum(axis=-1) / max(count, 1)
@@ -79,7 +79,7 @@ class Moments:
         return cls(count, means, products / max(count - 1, 1))
 
     @classmethod
-    def of_groups(cls, groups: Sequence[Flags], columns: Sequence[Floats]) -> list["Moments"]:
+    def of_groups(cls, groups: Sequence[Flags], columns: Sequence[Floats]) -> list[Moments]:
         """From each group's users in the columns."""
         blocks = []
         for start in range(0, max(len(columns[0]), 1), BLOCK):
@@ -89,7 +89,7 @@ class Moments:
         return [reduce(cls.merge, group) for group in zip(*blocks, strict=True)]
 
     @classmethod
-    def of_counted(cls, rows: Floats, users: NDArray[Any]) -> "Moments":
+    def of_counted(cls, rows: Floats, users: NDArray[Any]) -> Moments:
         """From distinct rows, and the users who have each: `users` may be a batch."""
         centre = rows.mean(axis=0)
         centred = rows - centre
@@ -100,7 +100,7 @@ class Moments:
         return cls(count, means + centre, spread * per_matrix(count / (count - 1)))
 
     @classmethod
-    def of_rate(cls, converted: Number, users: Number, *, arm: str = "The arm") -> "Moments":
+    def of_rate(cls, converted: Number, users: Number, *, arm: str = "The arm") -> Moments:
         """From a yes-or-no metric's counts."""
         counts(converted, users, arm)
         rate = np.divide(converted, np.maximum(users, 1))
@@ -116,7 +116,7 @@ class Moments:
         covariate: tuple[float, float, float] | None = None,
         *,
         arm: str = "The arm",
-    ) -> "Moments":
+    ) -> Moments:
         """From reported figures. `covariate` is its mean, its SD, and its rho with the metric."""
         x_mean, x_sd, rho = covariate or (0, 0, 0)
         finite([users, mean, sd, x_mean, x_sd, rho], f"{arm}'s figures")
@@ -128,12 +128,12 @@ class Moments:
         return both if covariate else both.select(0)
 
     @classmethod
-    def stack(cls, tests: Sequence["Moments"]) -> "Moments":
+    def stack(cls, tests: Sequence[Moments]) -> Moments:
         """Several tests' moments as one batch."""
         sizes = np.array([test.count for test in tests])
         return cls(sizes, [test.means for test in tests], [test.covariance for test in tests])
 
-    def merge(self, other: "Moments") -> "Moments":
+    def merge(self, other: Moments) -> Moments:
         """The moments of both groups' users together."""
         count = self.count + other.count
         share = np.divide(other.count, np.maximum(count, 1))
@@ -142,7 +142,7 @@ class Moments:
         means = self.means + gap * share[..., None]
         return Moments(count, means, products / per_matrix(np.maximum(count - 1, 1)))
 
-    def without(self, part: "Moments") -> "Moments":
+    def without(self, part: Moments) -> Moments:
         """The moments of the other users: `merge`, undone."""
         count = self.count - part.count
         share = np.divide(part.count, np.maximum(count, 1))
@@ -153,12 +153,12 @@ class Moments:
         covariance = products * outer(left.astype(float)) / per_matrix(np.maximum(count - 1, 1))
         return Moments(count, self.means + gap * share[..., None], covariance)
 
-    def __getitem__(self, tests: int | list[int]) -> "Moments":
+    def __getitem__(self, tests: int | list[int]) -> Moments:
         """Some of a batch."""
         df = None if self.df is None else self.df[tests]
         return Moments(self.count[tests], self.means[tests], self.covariance[tests], df)
 
-    def select(self, *columns: int) -> "Moments":
+    def select(self, *columns: int) -> Moments:
         chosen = list(columns)
         covariance = self.covariance[..., chosen, :][..., chosen]
         return Moments(self.count, self.means[..., chosen], covariance, self.df)

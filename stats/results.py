@@ -44,7 +44,7 @@ class Estimate(Result):
         return cls(value, math.nan, math.nan, math.nan, pvalue)
 
     @classmethod
-    def stack(cls, estimates: Sequence["Estimate"]) -> "Estimate":
+    def stack(cls, estimates: Sequence[Estimate]) -> Estimate:
         """Several estimates as one batch."""
         return cls(*np.array([list(vars(each).values()) for each in estimates], dtype=float).T)
 

@@ -122,7 +122,7 @@ def _as_utf8(content: bytes, name: str, encoding: str | None) -> tuple[bytes, st
     if encoding:
         try:
             return content.decode(encoding).removeprefix("\ufeff").encode(), encoding
-        except (LookupError, UnicodeError):
+        except LookupError, UnicodeError:
             raise DataError(f"{name} cannot be read in the encoding {encoding!r}.") from None
     fits = charset_normalizer.from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1

@@ -28,7 +28,7 @@ class Extent(NamedTuple):
     columns: int = 0
     values: int = 0
 
-    def including(self, row: int, column: int, values: int) -> "Extent":
+    def including(self, row: int, column: int, values: int) -> Extent:
         return Extent(max(self.rows, row), max(self.columns, column), self.values + values)
 
 

@@ -16,7 +16,7 @@ from ..errors import DataError
 from .delimited import OPENING_BYTES, widest_row
 
 GZIP, ZIP, OLD_EXCEL, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
-Kind = Literal["text", "workbook", "parquet"]
+type Kind = Literal["text", "workbook", "parquet"]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from scipy.special import expit, roots_hermitenorm
 RERUNS, USERS = 500, 500
 SHAPE = (2, RERUNS, USERS)
 IN_B = np.array([0.0, 1.0])[:, None, None]
-Column = NDArray[np.float64]
+type Column = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def season(drift: float, seed: int) -> Scenario:
     fortnights, lift = np.arange(7), 0.05
     covariance = (1 - drift) ** np.abs(fortnights[:, None] - fortnights) + 0.7 * np.eye(7)
     # The test itself, the last fortnight, and the mean of the last six.
-    windows = np.array([fortnights == 0, fortnights == 1, (fortnights > 0) / 6])
+    windows = np.array([fortnights == 0, fortnights == 1, (fortnights > 0) / 6], float)
     mixing = 0.25 * np.linalg.cholesky(windows @ covariance @ windows.T)
     y, short, long = 1 + np.tensordot(
         mixing, np.random.default_rng(seed).standard_normal((3, *SHAPE)), 1

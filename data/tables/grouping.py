@@ -11,8 +11,8 @@ from .. import cells
 from ..numerals import Floats
 from .profile import Codes
 
-Rule = Literal["any", "sum", "mean"]
-Flags = NDArray[np.bool_]
+type Rule = Literal["any", "sum", "mean"]
+type Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Groups:
     count: int
 
     @classmethod
-    def of(cls, codes: Codes) -> "Groups":
+    def of(cls, codes: Codes) -> Groups:
         return cls(codes, int(codes.max(initial=-1)) + 1)
 
     @cached_property
@@ -41,12 +41,12 @@ class Groups:
         """Return whether any group has several rows."""
         return not self.are_the_rows and bool(self.sizes.max(initial=0) > 1)
 
-    def without(self, dropped: Flags) -> "Groups":
+    def without(self, dropped: Flags) -> Groups:
         """Return the groups that are not dropped, numbered from 0 again."""
         number = np.where(dropped, -1, np.cumsum(~dropped) - 1)
         return Groups(np.append(number, -1)[self.of_row], int((~dropped).sum()))
 
-    def some(self, wanted: int, among: Flags | None = None) -> tuple[Codes, "Groups"]:
+    def some(self, wanted: int, among: Flags | None = None) -> tuple[Codes, Groups]:
         """Return the rows of about this many groups, from all over the table, and their groups."""
         chosen = cells.sample_rows(self.count if among is None else int(among.sum()), wanted)
         is_chosen = np.zeros(self.count + 1, bool)

@@ -35,15 +35,15 @@ class Units:
     unlisted: int = 0
 
     @classmethod
-    def one_for_each_row(cls, table: Rows) -> "Units":
+    def one_for_each_row(cls, table: Rows) -> Units:
         return cls(table, Groups.of(np.arange(len(table))), table.arms.codes)
 
-    def leave_out(self, dropped: Flags, reason: str) -> "Units":
+    def leave_out(self, dropped: Flags, reason: str) -> Units:
         """Return the other units. The table keeps count of the rows that went, by their reason."""
         if not dropped.any():
             return self
         self.table.count_left_out(
-            self.groups.sizes[dropped].sum(), reason, is_all=bool(dropped.all())
+            int(self.groups.sizes[dropped].sum()), reason, is_all=bool(dropped.all())
         )
         return replace(
             self,

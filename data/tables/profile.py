@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,9 +19,8 @@ from ..identifiers import holds_ids, identify
 from ..numerals import NO, YES, Floats, holds_numbers, numbers
 from ..questions import Interview
 
-Kind = Literal["date", "number", "text"]
-Codes = NDArray[np.intp]
-Value = TypeVar("Value")
+type Kind = Literal["date", "number", "text"]
+type Codes = NDArray[np.intp]
 # Enough rows for an id to be seen twice, even in the largest table.
 SAMPLED, JUDGED = 20_000, 1000
 MOST_PARSED, MOST_SUBSETS = 16, 2
@@ -55,13 +54,13 @@ class Profile:
         self._subsets: dict[bytes, Profile] = {}
 
     @classmethod
-    def of(cls, table: "pd.DataFrame | Profile") -> "Profile":
+    def of(cls, table: pd.DataFrame | Profile) -> Profile:
         return table if isinstance(table, Profile) else cls(table)
 
     def __len__(self) -> int:
         return len(self.table if self._rows is None else self._rows)
 
-    def without(self, dropped: NDArray[np.bool_]) -> "Profile":
+    def without(self, dropped: NDArray[np.bool_]) -> Profile:
         def subset() -> Profile:
             rest = Profile(self.table)
             rest._rows = np.flatnonzero(~dropped) if self._rows is None else self._rows[~dropped]
@@ -129,7 +128,7 @@ class Profile:
         """Return whether a column holds only 0 and 1, or no and yes."""
         return self.distinct(name) > 0 and set(self.first_values(name)) <= FLAGS
 
-    def _fact(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
+    def _fact[Value](self, key: Hashable, work_out: Callable[[], Value]) -> Value:
         if key not in self._facts:
             self._facts[key] = work_out()
         return self._facts[key]
@@ -163,7 +162,7 @@ class Profile:
                     elif self.distinct(name) <= limits.CATEGORIES:
                         self.labels(name)
 
-    def _parse(
+    def _parse[Value](
         self,
         kind: str,
         name: str,
@@ -189,7 +188,9 @@ def _has_same_answers(earlier: Interview, now: Interview) -> bool:
     return all(earlier.answers.get(key) == now.answers.get(key) for key in earlier.asked)
 
 
-def _recent(kept: dict[Any, Value], key: Hashable, make: Callable[[], Value], most: int) -> Value:
+def _recent[Value](
+    kept: dict[Any, Value], key: Hashable, make: Callable[[], Value], most: int
+) -> Value:
     kept[key] = value = kept.pop(key) if key in kept else make()
     if len(kept) > most:
         del kept[next(iter(kept))]

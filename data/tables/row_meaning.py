@@ -12,7 +12,7 @@ from .profile import SAMPLED, Codes, Profile, first_rows, repeats_in_one_arm
 from .rows import Rows
 from .suggesting import could_be_units
 
-Meaning = Literal["users", "counted", "totals", "running"]
+type Meaning = Literal["users", "counted", "totals", "running"]
 EACH_ROW = ""
 MEANINGS: dict[Meaning, str] = {
     "users": "One user, or one event",

@@ -71,7 +71,7 @@ class Looks:
             else None
         )
 
-    def at(self, looks: list[int]) -> "Looks":
+    def at(self, looks: list[int]) -> Looks:
         """Only these looks."""
         spread = None if self.variances is None else self.variances[:, looks]
         users, values = self.users[:, looks], self.values[:, looks]

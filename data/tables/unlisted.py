@@ -30,7 +30,7 @@ def with_unlisted(units: Units, sizes: Mapping[Any, float]) -> Units:
     in_the_column = table.profile.labels(table.roles.arm)
     with_no_row = [arm for arm in by_arm if in_the_column.code_of(arm) is None]
     table.arms = replace(table.arms, names=[*table.arms.names, *with_no_row])
-    listed = np.bincount(units.arm, minlength=len(table.arms.names))
+    listed = np.bincount(units.arm, minlength=len(table.arms.names)).tolist()
     for arm, fewest in zip(table.arms.names, listed, strict=True):
         _check_size(arm, by_arm[arm], fewest)
     if sum(by_arm.values()) > limits.USERS:

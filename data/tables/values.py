@@ -16,7 +16,7 @@ from .model import Events, Units
 from .roles import Metric
 from .rows import Rows
 
-Blanks = Literal["zero", "unmeasured"]
+type Blanks = Literal["zero", "unmeasured"]
 RULES: dict[Rule, str] = {
     "any": "Any: 1 if it ever happened",
     "sum": "Their sum, or how many times",

@@ -96,7 +96,7 @@ def only_ended_windows(units: Units, days: float, timed: Sequence[Floats], tick:
 
 def _end_of_the_data(table: Rows, entered: Floats, times: Floats) -> float:
     """Return the last time in the data, unless the events stop well before it."""
-    last = float(np.fmax.reduce(times, initial=np.fmax.reduce(entered)))
+    last = float(np.fmax.reduce(times, initial=float(np.fmax.reduce(entered))))
     usual = float(without_strays(times).max()) if np.isfinite(times).any() else last
     if np.floor(last) - np.floor(usual) <= LONGEST_PAUSE:
         return last

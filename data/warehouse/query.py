@@ -7,6 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 from typing import Literal
 
+lazy from sqlglot import exp, parse_one  # It is slow to import, and most visits never need it.
+lazy from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
+
 from ..cells import MISSING
 from ..errors import DataError
 from ..identifiers import NO_ID
@@ -14,7 +17,7 @@ from ..numerals import NO, YES
 from ..tables.grouping import Rule
 from ..tables.values import Blanks
 
-Dialect = Literal["duckdb", "postgres", "spark", "bigquery", "snowflake"]
+type Dialect = Literal["duckdb", "postgres", "spark", "bigquery", "snowflake"]
 DIALECTS: dict[str, Dialect] = {
     "DuckDB": "duckdb",
     "PostgreSQL": "postgres",
@@ -86,9 +89,6 @@ def write_query(query: Query, dialect: Dialect) -> str:
         >>> "COVAR_SAMP" in data.write_query(data.Query("test", "arm", "orders"), "postgres")
         True
     """
-    from sqlglot import exp, parse_one  # Slow to import, and only this needs it.
-    from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
-
     _check(query, dialect)
 
     def identifier(name: str) -> exp.Identifier:
@@ -264,7 +264,7 @@ def _template(query: Query) -> str:
         WITH ab_rows AS (
             SELECT NULLIF(TRIM(CAST(:arm AS TEXT)), '') AS raw_label,
                 NULLIF({words("arm")}, '') AS raw_arm,
-                {", ".join(map(number, outcomes + xs, names))} {unit_id}
+                {", ".join(map(number, outcomes + xs, names, strict=True))} {unit_id}
             FROM users_table AS source {f"WHERE {words('kept')} IN (:value)" if query.keep else ""}
         ), ab_units AS (
             SELECT {", ".join(f"{value} AS {name}" for name, value in row.items())} FROM ab_rows {grouping}

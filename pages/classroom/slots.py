@@ -16,7 +16,7 @@ from pages.steps.sequential import replay, rules, simulator
 from . import own_test
 
 HANDS_UP = "Hands up"
-Changes = Mapping[str, Any]
+type Changes = Mapping[str, Any]
 
 
 def slot(

@@ -51,6 +51,6 @@ def _histogram(audit: stats.Audit, alpha: float) -> Chart:
         chart.boxes((left + 0.002, left + 1 / BINS - 0.002), (0, heights), colour, tip=tips)
     chart.across(even, tip="An even spread")
     chart.label(1, 1.6 * even, "A sound analysis is flat", align="right")
-    chart.label(0.005, max(counts[0], 1.4 * even), "False alarms", MISLEADING, dy=-10)
+    chart.label(0.005, max(float(counts[0]), 1.4 * even), "False alarms", MISLEADING, dy=-10)
     chart.describe(f"{formats.share(audit.false_alarms.value)} are false alarms.")
     return chart

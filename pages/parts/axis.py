@@ -20,7 +20,7 @@ class Axis:
     ticks: tuple[tuple[float, str], ...] = ()
 
     @classmethod
-    def around(cls, title: str | None, values: ArrayLike, format: str = ",~r") -> "Axis":
+    def around(cls, title: str | None, values: ArrayLike, format: str = ",~r") -> Axis:
         """Just wide enough for the values, rounded outwards so that small changes keep it still."""
         given = np.asarray(values, dtype=float)
         low, high = given[np.isfinite(given)].min(), given[np.isfinite(given)].max()
@@ -30,11 +30,11 @@ class Axis:
         )
 
     @classmethod
-    def counting(cls, title: str, low: float, high: float, places: Iterable[int]) -> "Axis":
+    def counting(cls, title: str, low: float, high: float, places: Iterable[int]) -> Axis:
         return cls(title, low, high, ticks=tuple((place, str(place)) for place in places))
 
     @staticmethod
-    def covering(axes: Sequence["Axis"]) -> "Axis":
+    def covering(axes: Sequence[Axis]) -> Axis:
         """One axis for all of a chart's frames, so that it stays still."""
         low, high = min(axis.low for axis in axes), max(axis.high for axis in axes)
         return replace(axes[0], low=float(low), high=float(high))

@@ -4,9 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Any, Generic, TypeVar
-
-Result = TypeVar("Result")
+from typing import Any
 
 
 @dataclass
@@ -15,7 +13,7 @@ class _Slot:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-class Shared(Generic[Result]):
+class Shared[Result]:
     """Like `lru_cache`, but a class that asks for one result at once waits for one computation."""
 
     def __init__(self, function: Callable[..., Result], most: int) -> None:
@@ -33,6 +31,6 @@ class Shared(Generic[Result]):
         return slot.result[0]
 
 
-def shared(most: int) -> Callable[[Callable[..., Result]], Shared[Result]]:
+def shared[Result](most: int) -> Callable[[Callable[..., Result]], Shared[Result]]:
     """Keep a function's latest results, up to this many."""
     return partial(Shared, most=most)

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from .axis import Axis
 from .colours import INK
 
-Kind = Literal["area", "rect", "line", "point", "text"]
+type Kind = Literal["area", "rect", "line", "point", "text"]
 # A solid line as "1 0" would be painted as dashes of one pixel, at half the speed.
 DASHES = {"solid": "0", "dashed": "7 4", "dotted": "2 3", "dash-dot": "9 3 2 3"}
 SAMPLES = {"solid": "—", "dashed": "- -", "dotted": "•••", "dash-dot": "-•-"}
-Words = str | Sequence[str]
+type Words = str | Sequence[str]
 HEIGHT = 390
 # A label that lies beyond the axes is drawn at their end.
 CORNER = 1e300

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from stats import AfterStopping, Estimate, Rate
 
-Format = Callable[[float], str]
+type Format = Callable[[float], str]
 
 
 def decimal(value: float, digits: int = 2, *, signed: bool = False) -> str:

@@ -9,7 +9,7 @@ from pages.steps import course
 from . import markup
 from .scene import Lesson, Screen, Step
 
-Address = Callable[[Screen[Any]], str]
+type Address = Callable[[Screen[Any]], str]
 
 
 def heading(title: str, question: str, subtitle: str = "", step_bar: str = "") -> str:

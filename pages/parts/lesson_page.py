@@ -9,7 +9,7 @@ from . import browser, lesson_markup, presenter, show, stage, visit
 from .scene import Lesson, Reading, Step
 from .visit import Place
 
-Activity = Callable[[Place[Any]], None]
+type Activity = Callable[[Place[Any]], None]
 
 
 def run(

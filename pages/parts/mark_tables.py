@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .axis import Axis
 from .chart import Kind, Look, Mark, Words
 
-KINDS: tuple[Kind, ...] = get_args(Kind)  # From the back to the front.
+KINDS: tuple[Kind, ...] = get_args(Kind.__value__)  # From the back to the front.
 # The frames of a row that is always there, even before the browser has said which frame it is on.
 BEFORE_ANY, AFTER_ALL = -1, 9999
 FIELDS = {

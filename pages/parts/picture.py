@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
+lazy import vl_convert  # It takes 200 MB, so it waits until someone wants an image.
 
 from . import mark_tables, vega
 from .axis import Axis
@@ -23,7 +24,7 @@ class Picture:
     tables: dict[str, pa.Table]
 
     @classmethod
-    def of(cls, frames: Sequence[Chart | None], *, hide_answer: bool = False) -> "Picture":
+    def of(cls, frames: Sequence[Chart | None], *, hide_answer: bool = False) -> Picture:
         """A frame may have no chart, if its settings give no answer."""
         charts = [chart for chart in frames if chart]
         x, y = (
@@ -48,13 +49,9 @@ class Picture:
         return {kind: _arrow_bytes(table) for kind, table in self.tables.items()}
 
     def svg(self) -> str:
-        import vl_convert  # It takes 200 MB, so it waits until someone wants an image.
-
         return vl_convert.vegalite_to_svg(self._standing_alone(), allowed_base_urls=[])
 
     def png(self) -> bytes:
-        import vl_convert
-
         return vl_convert.svg_to_png(self.svg(), scale=2.5)
 
     def _standing_alone(self) -> dict[str, Any]:

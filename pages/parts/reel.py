@@ -19,7 +19,7 @@ class Reel:
     words: list[str]
 
     @classmethod
-    def of(cls, scenes: Sequence[Scene], hide_answer: bool = False) -> "Reel":
+    def of(cls, scenes: Sequence[Scene], hide_answer: bool = False) -> Reel:
         by_chart = zip_longest(*(scene.charts for scene in scenes))
         pictures = [Picture.of(frames, hide_answer=hide_answer) for frames in by_chart]
         return cls(pictures, [markup.answer(scene) for scene in scenes])

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from textwrap import dedent
-from typing import Any, Generic, NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from .chart import Chart
-from .settings import Control, Settings, changed, controls, to_link
+from .settings import Control, changed, controls, to_link
 
 
 class Headline(NamedTuple):
@@ -68,12 +68,12 @@ class Scene:
     cautions: Sequence[str] = ()
 
     @classmethod
-    def refusal(cls, reason: Exception) -> "Scene":
+    def refusal(cls, reason: Exception) -> Scene:
         return cls(cautions=[str(reason)])
 
 
 @dataclass(frozen=True, eq=False)
-class Screen(Generic[Settings]):
+class Screen[Settings]:
     """What a link can open. `name` is its place in the link, and never changes; `title` may.
 
     A link lists the settings that differ from the `defaults`. A reader who comes by the course's
@@ -110,7 +110,7 @@ class Screen(Generic[Settings]):
 
 
 @dataclass(frozen=True, eq=False)
-class Step(Screen[Settings]):
+class Step[Settings](Screen[Settings]):
     """A screen that a scene fills.
 
     `live` names the setting whose frames go to the browser together, and `play` gives it a Play

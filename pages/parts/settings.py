@@ -11,14 +11,11 @@ from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from data import DataError
 from data.numerals import typed_number
-
-Value = TypeVar("Value")
-Settings = TypeVar("Settings")
 
 
 @dataclass(frozen=True)
@@ -152,7 +149,7 @@ class Scale(Choice):
     """A choice whose options lie along a slider."""
 
     @classmethod
-    def counting(cls, label: str, link: str, counts: Iterable[int]) -> "Scale":
+    def counting(cls, label: str, link: str, counts: Iterable[int]) -> Scale:
         options = {str(count): count for count in counts}
         return cls(label, link, options, {text: f"{count:,}" for text, count in options.items()})
 
@@ -194,7 +191,7 @@ class Rows(Control):
         return "|".join(urlencode(to_link(row, self.blank)) for row in value)
 
 
-def setting(default: Value, control: Control) -> Value:
+def setting[Value](default: Value, control: Control) -> Value:
     """Declare a field of a step's settings."""
     return field(default=default, metadata={"control": control})
 
@@ -214,11 +211,11 @@ def without_own_luck(settings: Any) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in names}
 
 
-def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+def changed[Settings](settings: Settings, changes: Mapping[str, Any]) -> Settings:
     return dataclasses.replace(settings, **changes)  # type: ignore[type-var]
 
 
-def from_link(defaults: Settings, query: Mapping[str, str]) -> Settings:
+def from_link[Settings](defaults: Settings, query: Mapping[str, str]) -> Settings:
     """A value that is missing or impossible stays at its default."""
     found = {}
     for name, control in controls(defaults).items():
@@ -227,7 +224,7 @@ def from_link(defaults: Settings, query: Mapping[str, str]) -> Settings:
     return changed(defaults, found)
 
 
-def to_link(settings: Settings, defaults: Settings) -> dict[str, str]:
+def to_link[Settings](settings: Settings, defaults: Settings) -> dict[str, str]:
     return {
         control.link: control.text(value)
         for name, control in controls(settings).items()

@@ -5,20 +5,20 @@ A link is read once, on arriving. From then on the settings lead, and the browse
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from . import presenter
 from .scene import Screen
-from .settings import Settings, changed, from_link, without_own_luck
+from .settings import changed, from_link, without_own_luck
 
 HOOD, REVEALED = "hood", "revealed"
 
 
 @dataclass
-class Place(Generic[Settings]):
+class Place[Settings]:
     """One visitor's state on one screen.
 
     `revision` counts the times that Python has moved the live control, so that the browser follows
@@ -95,7 +95,7 @@ def place_among(screens: Sequence[Screen[Any]], released_first: str = "") -> Pla
     return place
 
 
-def place_on(screen: Screen[Settings]) -> Place[Settings]:
+def place_on[Settings](screen: Screen[Settings]) -> Place[Settings]:
     places = st.session_state.setdefault("places", {})
     if screen.key not in places:
         places[screen.key] = Place(screen, settings := screen.opening_settings, settings)

@@ -14,7 +14,7 @@ from ..moments import Moments
 from .holm import holm
 
 FAILS_BELOW, CAUTIONS_BELOW = 0.001, 0.01
-Status = Literal["passed", "caution", "failed", "not checked"]
+type Status = Literal["passed", "caution", "failed", "not checked"]
 SAMPLE_RATIO, SPLIT_OVER_TIME, BALANCE = "Sample ratio", "Split over time", "Covariate balance"
 TWO_ARMS, SPLIT_ACROSS = "Users in two arms", "Split across groups"
 # The share of users in several arms at which leaving them out can bias the rest.

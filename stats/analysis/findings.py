@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -16,15 +16,13 @@ from ..sequential.early_stop import AfterStopping
 from .checks import Check
 from .options import Options
 
-Outcome: TypeAlias = Literal[
+type Outcome = Literal[
     "better", "worse", "no evidence", "carry on", "no verdict", "safe", "harmed", "not known"
 ]
 # From the best for an arm to the worst.
-Decision: TypeAlias = Literal[
-    "ship", "carry on", "inconclusive", "give up", "do not ship", "no verdict"
-]
-Role: TypeAlias = Literal["primary", "guardrail", "information"]
-Adjustment: TypeAlias = Literal["Plain", "CUPED", "MLRATE"]
+type Decision = Literal["ship", "carry on", "inconclusive", "give up", "do not ship", "no verdict"]
+type Role = Literal["primary", "guardrail", "information"]
+type Adjustment = Literal["Plain", "CUPED", "MLRATE"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -215,7 +213,7 @@ class Analysis(Result):
     @property
     def decision(self) -> Decision:
         """The test's decision, which is that of its best arm."""
-        return min(self.decisions.values(), key=get_args(Decision).index)
+        return min(self.decisions.values(), key=get_args(Decision.__value__).index)
 
     @property
     def failed(self) -> list[Check]:

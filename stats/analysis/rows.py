@@ -194,9 +194,9 @@ class _Metric:
     per_arm: bool = False
 
     @classmethod
-    def of(cls, sample: Sample, name: str, covariates: Covariates, options: Options) -> "_Metric":
+    def of(cls, sample: Sample, name: str, covariates: Covariates, options: Options) -> _Metric:
         outcome = as_columns(sample.metrics[name], len(sample.arm), name)
-        known = ~np.isnan(sum(outcome))
+        known = ~np.isnan(sum(outcome[1:], outcome[0]))
         finite(outcome[0][known], name)
         metric = cls(outcome, known, covariates, covariates.notes)
         if options.cap is not None and name in options.guardrails:
@@ -224,7 +224,7 @@ class _Metric:
         values[self.known] = linearised_values(*(column[self.known] for column in self.outcome))
         return values
 
-    def of_rows(self, rows: NDArray[np.intp]) -> "_Metric":
+    def of_rows(self, rows: NDArray[np.intp]) -> _Metric:
         covariates = replace(self.covariates, columns=[x[rows] for x in self.covariates.columns])
         return replace(
             self,
@@ -233,7 +233,7 @@ class _Metric:
             covariates=covariates,
         )
 
-    def _capped(self, quantile: float) -> "_Metric":
+    def _capped(self, quantile: float) -> _Metric:
         if len(self.outcome) > 1:
             return replace(self, notes=(*self.notes, "A ratio is not capped."))
         capped = cap(self.outcome[0][self.known], quantile)

@@ -82,7 +82,7 @@ def follow_totals(
         arms = [Moments.of_rate(values[n], sizes[n], arm=name) for n, name in enumerate(names)]
     else:
         spread = per_matrix(finite(variances, "variances"))
-        arms = list(map(Moments, sizes, values[..., None], spread))
+        arms = list(map(Moments, sizes, values[..., None], spread, strict=True))
     at_each_look = [
         Measured(
             {name: arm[look] for name, arm in zip(names, arms, strict=True)},

@@ -17,7 +17,7 @@ from .holm import holm
 
 OTHER, BLANK = "other", "(blank)"
 MOST_SEGMENTS, FEWEST_IN_AN_ARM = 20, 30
-Index = NDArray[np.intp]
+type Index = NDArray[np.intp]
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,7 +100,7 @@ def by_segment(
     if codes.shape != in_b.shape:
         raise StatsError(f"segment has {codes.size:,} values, for {len(in_b):,} users.")
     sizes = np.bincount(2 * codes + in_b, minlength=2 * len(labels)).reshape(-1, 2)
-    largest = np.argsort(-sizes.sum(axis=1), kind="stable")[:MOST_SEGMENTS]
+    largest = np.argsort(-sizes.sum(axis=1), kind="stable")[:MOST_SEGMENTS].tolist()
     large = sorted(
         code for code in largest if sizes[code].min() >= FEWEST_IN_AN_ARM and labels[code] != OTHER
     )

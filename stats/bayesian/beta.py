@@ -27,7 +27,7 @@ class Beta(NamedTuple):
     no: float
 
     @classmethod
-    def after(cls, converted: float, users: float, prior: tuple[float, float] = (1, 1)) -> "Beta":
+    def after(cls, converted: float, users: float, prior: tuple[float, float] = (1, 1)) -> Beta:
         return cls(prior[0] + converted, prior[1] + users - converted)
 
     @property
@@ -113,7 +113,7 @@ def beta_posterior(
     return Posterior(ahead, lead, lag, median - 1, low - 1, high - 1, "lift", density, notes)
 
 
-def _lift_density(ratio: "_Ratio", swapped: bool, lift: ArrayLike) -> Floats:
+def _lift_density(ratio: _Ratio, swapped: bool, lift: ArrayLike) -> Floats:
     times = np.maximum(1 + np.asarray(lift, dtype=float), 1e-100)
     return ratio.density(1 / times) / times**2 if swapped else ratio.density(times)
 

@@ -164,7 +164,7 @@ class _Cells(NamedTuple):
     def middles(self) -> Floats:
         return self.low + self.width * (np.arange(self.cells) + 0.5)
 
-    def likely_part(self, chance: Floats) -> "_Cells":
+    def likely_part(self, chance: Floats) -> _Cells:
         """Return the range of the likely cells, out to their neighbours' middles, cut afresh."""
         likely = self.middles[chance >= UNLIKELY * chance.max()]
         low, high = max(likely[0] - self.width, self.low), min(likely[-1] + self.width, self.high)

@@ -17,7 +17,7 @@ class Covariates:
     blanks: int = 0
 
     @classmethod
-    def of(cls, values: ArrayLike | None, users: int, name: str = "") -> "Covariates":
+    def of(cls, values: ArrayLike | None, users: int, name: str = "") -> Covariates:
         """From one column, or a row for each user. A pandas object brings its own names."""
         if values is None:
             return cls()
@@ -26,7 +26,7 @@ class Covariates:
         numbered = [f"{name}{n + 1}" for n in range(len(columns))] if columns[1:] else [name]
         return cls(list(map(str, getattr(values, "columns", numbered))), columns)
 
-    def filled(self) -> "Covariates":
+    def filled(self) -> Covariates:
         """Each blank becomes its column's mean, and that column gains a was-missing flag."""
         columns, flags, flag_names, blanks = [], [], [], 0
         for name, column in zip(self.names, self.columns, strict=True):
@@ -41,7 +41,7 @@ class Covariates:
             blanks += int(missing.sum())
         return Covariates(self.names + flag_names, columns + flags, blanks)
 
-    def __add__(self, other: "Covariates") -> "Covariates":
+    def __add__(self, other: Covariates) -> Covariates:
         blanks = self.blanks + other.blanks
         return Covariates(self.names + other.names, self.columns + other.columns, blanks)
 

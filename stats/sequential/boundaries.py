@@ -5,7 +5,7 @@ Pocock (1977), O'Brien and Fleming (1979), and the spending functions of Lan and
 
 import math
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, get_args
 
 import numpy as np
 import scipy
@@ -18,10 +18,10 @@ from .crossing import SubDensity, walk
 from .textbook import obf_spending, pocock_spending
 
 SPENDING_PLANS = ("obf_spending", "obf_spending_total", "pocock_spending")
-Plan: TypeAlias = Literal[
+type Plan = Literal[
     "obf", "pocock", "obf_spending", "obf_spending_total", "pocock_spending", "peeking"
 ]
-PLANS: tuple[Plan, ...] = get_args(Plan)
+PLANS: tuple[Plan, ...] = get_args(Plan.__value__)
 MOST_LOOKS = 1000
 # Each look must add this share to the information: the work grows as the step shrinks.
 LEAST_GROWTH = 1e-4
@@ -48,7 +48,7 @@ class Boundary(Result):
     @classmethod
     def from_line(
         cls, looks: int | ArrayLike, z: ArrayLike, *, sides: Literal[1, 2] = 2
-    ) -> "Boundary":
+    ) -> Boundary:
         """Any line at all, with the false alarms that it really raises."""
         information = schedule(looks)
         line = floats(z, "The line")

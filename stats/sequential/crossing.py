@@ -68,7 +68,7 @@ class SubDensity(NamedTuple):
             z += step
         return high
 
-    def with_drift(self, drift: float) -> "SubDensity":
+    def with_drift(self, drift: float) -> SubDensity:
         """The same under another true effect. A score's likelihood ratio ignores its path."""
         change, middle = drift - self.drift, (drift + self.drift) / 2
         with np.errstate(divide="ignore"):
@@ -77,7 +77,7 @@ class SubDensity(NamedTuple):
 
     def after(
         self, information: float, z: float, sides: int, following: float, floor: float = -math.inf
-    ) -> "SubDensity":
+    ) -> SubDensity:
         """Those still between `floor` and the line z after a look. `following` is the next look."""
         if math.isinf(z) and math.isinf(floor):  # No test stops here.
             return self

@@ -23,7 +23,7 @@ class AfterStopping(Result):
     pvalue: float
     naive: float
 
-    def scaled(self, final_se: float) -> "AfterStopping":
+    def scaled(self, final_se: float) -> AfterStopping:
         """In the metric's units, given its standard error at full information."""
         value, low, high, naive = (
             final_se * each for each in (self.value, self.low, self.high, self.naive)

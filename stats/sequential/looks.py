@@ -113,7 +113,7 @@ class Planned:
         assert monitoring.boundary
         return Followed(monitoring, looks, last, self._notes(monitoring.boundary, last, alpha))
 
-    def up_to(self, look: int, users: Floats) -> "Planned":
+    def up_to(self, look: int, users: Floats) -> Planned:
         """The same plan, as it stood at one of these looks."""
         return replace(
             self,
@@ -168,7 +168,7 @@ class Unplanned:
         monitoring = monitor(estimates[looks], None, "always_valid", alpha=alpha, tau=self.mde)
         return Followed(monitoring, looks)
 
-    def up_to(self, look: int, users: Floats) -> "Unplanned":
+    def up_to(self, look: int, users: Floats) -> Unplanned:
         return self
 
 

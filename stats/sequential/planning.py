@@ -199,7 +199,7 @@ class Design:
         """The standard error of a small lift, with this many users."""
         return math.sqrt(self._variance(0) / users) / abs(self.baseline)
 
-    def with_looks_every(self, users: float, mde: float) -> "Design":
+    def with_looks_every(self, users: float, mde: float) -> Design:
         """The same design, with as many looks of this many new users as it needs."""
         positive(users, "The users between looks")
         design = replace(self, looks=1)

@@ -20,7 +20,7 @@ class Timetable:
     weeks: int
 
     @classmethod
-    def for_mde(cls, design: Design, mde: float, weekly: int, every: int) -> "Timetable":
+    def for_mde(cls, design: Design, mde: float, weekly: int, every: int) -> Timetable:
         """The weeks that a lift needs, with a look `every` so many weeks, or 0 for one look."""
         design = design.with_looks_every(every * weekly, mde) if every else replace(design, looks=1)
         weeks = design.looks * every or math.ceil(design.users(mde) / weekly)
@@ -34,7 +34,7 @@ class Timetable:
     @classmethod
     def for_weeks(
         cls, design: Design, weeks: int, weekly: int, every: int, *, fall: bool = False
-    ) -> "Timetable":
+    ) -> Timetable:
         """The smallest rise, or fall, that these weeks can find."""
         if every and weeks % every:
             raise StatsError(f"{weeks} week(s) do not divide into looks every {every} weeks.")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..inputs import Floats, Seed, StatsError
 from ..sequential.boundaries import Boundary
@@ -18,11 +19,11 @@ class Walks:
     Each walk is drawn at even moments. `bridge` noise gives it the right variance between them.
     """
 
-    totals: Floats
+    totals: NDArray[np.float32]
     bridge: Floats
 
     @classmethod
-    def draw(cls, tests: int, most_looks: int, *, rng: Seed = None) -> "Walks":
+    def draw(cls, tests: int, most_looks: int, *, rng: Seed = None) -> Walks:
         rng = np.random.default_rng(rng)
         steps = rng.standard_normal((tests, MOMENTS), dtype=np.float32)
         totals = np.pad(steps.cumsum(axis=1), [(0, 0), (1, 0)])

@@ -71,7 +71,7 @@ class _Deck:
         squares = others * self.variance + totals**2 / np.maximum(others, 1)
         return totals + [hand.sum() for hand in hands], squares + [hand @ hand for hand in hands]
 
-    def welch_t(self, total: Floats, squares: Floats) -> Floats:
+    def welch_t(self, total: Floats | float, squares: Floats | float) -> Floats:
         n, rest = self.size, self.users - self.size
         variance = (squares - total**2 / n) / (n - 1) / n
         variance += (self.squares - squares - total**2 / rest) / (rest - 1) / rest

@@ -21,7 +21,7 @@ class Rate(Result):
     trials: int
 
     @classmethod
-    def of(cls, happened: ArrayLike) -> "Rate":
+    def of(cls, happened: ArrayLike) -> Rate:
         trials, share = np.size(happened), float(np.mean(np.asarray(happened)))
         pull = 1.96**2 / trials
         centre = (share + pull / 2) / (1 + pull)

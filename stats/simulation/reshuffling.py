@@ -73,7 +73,7 @@ def aa_audit(
     y, treated, rng = finite(y, "The metric"), arm_flags(treated), np.random.default_rng(rng)
     columns = Covariates.of(covariates, len(y)).filled().columns
     one_per_user(y=y, treated=treated)
-    smaller = min(treated.sum(), (~treated).sum())
+    smaller = int(min(treated.sum(), (~treated).sum()))
     deals = _deals([y, *columns], smaller, math.isqrt(shuffles), rng)
     dealt = Moments.stack(list(islice(deals, shuffles)))
     rest = Moments.of(y, *columns).without(dealt)

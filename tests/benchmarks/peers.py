@@ -1,11 +1,11 @@
 """Ours beside the best peer, on fresh inputs for every call."""
 
-import importlib.util
 import shutil
 import subprocess
 
 import numpy as np
 import polars as pl
+import tea_tasting as tt
 from bayesian_testing.experiments import BinaryDataTest
 
 import stats
@@ -44,8 +44,6 @@ def compare(work, peer, ours, theirs):
 
 
 def cuped(users, repeats):
-    import tea_tasting as tt
-
     def arrays():
         x = rng.poisson(3, users).astype(float)
         return rng.poisson(0.5 + 0.2 * x).astype(float), rng.random(users) < 0.5, x
@@ -60,8 +58,6 @@ def cuped(users, repeats):
 
 
 def segments(users=1_000_000):
-    import tea_tasting as tt
-
     def arrays():
         x = rng.poisson(3, users).astype(float)
         return (
@@ -149,18 +145,9 @@ def boundary():
 
 def run():
     header("Work", "Peer", "Ours", "Theirs", "Times as fast")
-    if importlib.util.find_spec("tea_tasting"):
-        cuped(70_000, 101)
-        cuped(10_000_000, 5)
-        segments()
-    else:
-        row(
-            "CUPED",
-            "skipped: tea-tasting 2 needs a newer Python, as in make bench PYTHON=python3.13",
-            "",
-            "",
-            "",
-        )
+    cuped(70_000, 101)
+    cuped(10_000_000, 5)
+    segments()
     beta()
     boundary()
     futility()

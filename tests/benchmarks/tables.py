@@ -1,12 +1,12 @@
 """From a file's bytes to the answer, beside the same steps written by hand."""
 
-import importlib.util
 import io
 import math
 from functools import partial
 
 import pandas as pd
 import scipy
+import tea_tasting as tt
 
 import data
 import stats
@@ -49,8 +49,6 @@ def our_users(content):
 
 def users_by_hand(content):
     """Ours runs every check. This runs the sample ratio alone, and never looks at the ids."""
-    import tea_tasting as tt
-
     metrics = {name: tt.Mean(name, "before") for name in METRICS}
     experiment = tt.Experiment(metrics | {"ratio": tt.SampleRatio()}, variant="arm")
     return experiment.analyze(pd.read_csv(io.BytesIO(content)), "ctrl")["orders"].effect_size
@@ -72,9 +70,6 @@ def run():
     ):
         work, content = f"A log of {rows:,} events, with {name}", partial(log_csv, rows, ids)
         compare(work, "pandas", our_log, log_by_hand, content)
-    if not importlib.util.find_spec("tea_tasting"):
-        row("Users", "skipped: tea-tasting 2 needs Python 3.12 or newer", "", "", "")
-        return
     for rows, name, ids in (
         (2_000_000, "numbers", rng.permutation),
         (2_000_000, "short text", text_ids),

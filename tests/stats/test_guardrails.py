@@ -33,7 +33,9 @@ def a_win_with(guardrails, looks=None, users=(USERS, USERS), direction="lower_is
     """A clear gain in conversion. Each guardrail has its events in A and in B, and its margin."""
     counts = {"converted": (users[0] * 3 // 10, users[1] * 4 // 10)} | guardrails
     metrics = {
-        name: Measured(dict(zip("AB", map(Moments.of_rate, each[:2], users), strict=True)), True)
+        name: Measured(
+            dict(zip("AB", map(Moments.of_rate, each[:2], users, strict=True), strict=True)), True
+        )
         for name, each in counts.items()
     }
     margins = {name: each[2] for name, each in guardrails.items()}

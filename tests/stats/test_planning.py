@@ -53,7 +53,7 @@ def test_a_planned_test_reaches_its_power():
             for n in (design.line.information * x.shape[1]).astype(int)
         ]
 
-    results = map(stats.compare_moments, looks(0.7, 20), looks(0.3, 24))
+    results = map(stats.compare_moments, looks(0.7, 20), looks(0.3, 24), strict=True)
     z = np.column_stack([result.difference.z for result in results])
     assert stats.first_stop(z, design.line.z).won.mean() == approx(0.8, abs=0.02)
 

@@ -95,7 +95,9 @@ def test_a_learned_posterior_matches_direct_integration():
 def test_shrinking_beats_the_raw_lifts_and_its_intervals_cover():
     truth, seen, se = misread.past_tests(3000, 0)
     prior = stats.learn_prior(seen, se)
-    low, median, high = np.array([(p.low, p.median, p.high) for p in map(prior.update, seen, se)]).T
+    low, median, high = np.array(
+        [(p.low, p.median, p.high) for p in map(prior.update, seen, se, strict=True)]
+    ).T
     assert np.mean((median - truth) ** 2) < 0.6 * np.mean((seen - truth) ** 2)
     assert 0.93 < np.mean((low < truth) & (truth < high)) < 0.97
     with pytest.raises(stats.StatsError, match="20 to"):
@@ -108,7 +110,7 @@ def test_a_prior_from_few_tests_covers_new_lifts_and_lets_a_clear_win_stand(test
     for seed in range(120):
         truth, seen, se = misread.past_tests(tests + 5, seed)
         prior = stats.learn_prior(seen[:tests], se[:tests])
-        beliefs = map(prior.update, seen[tests:], se[tests:])
+        beliefs = map(prior.update, seen[tests:], se[tests:], strict=True)
         covered += [
             each.low < x < each.high for each, x in zip(beliefs, truth[tests:], strict=True)
         ]

@@ -14,7 +14,7 @@ from stats import Measured, Moments, Options, Planned, Unplanned
 
 def rates(*converted, users=1000, **options):
     sizes = np.broadcast_to(users, len(converted)).tolist()
-    arms = dict(zip("ABC", map(Moments.of_rate, converted, sizes), strict=False))
+    arms = dict(zip("ABC", map(Moments.of_rate, converted, sizes, strict=True), strict=False))
     return stats.analyse_summaries({"y": Measured(arms, True)}, Options("A", **options))
 
 

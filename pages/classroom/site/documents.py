@@ -21,7 +21,7 @@ NEEDS_PYTHON = """
     Plan, Analyse, Practice and the labs need Python, and so do a few of the course's controls. They
     are in the A/B Playground app, which made this site.
 
-    Get the project from your teacher, and run **make run** in its folder. You need Python 3.11 or
+    Get the project from your teacher, and run **make run** in its folder. You need Python 3.15 or
     newer.
     """
 

@@ -24,7 +24,7 @@ class Variants:
     settings: list[Any]
 
     @classmethod
-    def of(cls, step: Step[Any]) -> "Variants":
+    def of(cls, step: Step[Any]) -> Variants:
         opening = step.opening_settings
         film = reel.film(step, opening, reel.stops(step, opening))
         rows = sum(table.num_rows for picture in film.pictures for table in picture.tables.values())
@@ -40,7 +40,7 @@ class Variants:
         return kept
 
     @classmethod
-    def _combining(cls, step: Step[Any], options: dict[str, list[Any]]) -> "Variants":
+    def _combining(cls, step: Step[Any], options: dict[str, list[Any]]) -> Variants:
         every = (dict(zip(options, each, strict=True)) for each in product(*options.values()))
         found = (_without_hidden(step, changed(step.opening_settings, each)) for each in every)
         return cls(step, options, list(dict.fromkeys([step.opening_settings, *found])))

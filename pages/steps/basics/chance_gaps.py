@@ -34,7 +34,7 @@ def scene(settings: Settings) -> Scene:
     )
     edges = np.linspace(-1.5, 1.5, 31) * seen.value
     counts = np.histogram(gaps, edges)[0]
-    tips = [formats.plural(count, "rerun") for count in counts]
+    tips = [formats.plural(count, "rerun") for count in counts.tolist()]
     chart.boxes((edges[:-1], edges[1:] - 0.0001), (0, counts), PLAIN, opacity=0.7, tip=tips)
     chart.upright(seen.value, dash="solid", text=f"Our gap: {formats.points(seen.value)}")
     chart.upright(-seen.value, dash="dotted")

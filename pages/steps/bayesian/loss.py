@@ -18,7 +18,7 @@ from stats.bayesian.textbook import expected_loss
 from .. import checkout_results
 from .seen import SEEN
 
-Counts = tuple[int, int, int, int]
+type Counts = tuple[int, int, int, int]
 PRIORS = {"Flat: Beta(1, 1)": (1.0, 1.0), "Jeffreys: Beta(½, ½)": (0.5, 0.5), "My own": None}
 LIMITS = {f"{points:g} points": points / 100 for points in (0.001, 0.005, 0.01, 0.02, 0.05, 0.1)}
 MOST_USERS = 10**9

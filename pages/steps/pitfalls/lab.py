@@ -16,7 +16,7 @@ from pages.parts.formats import Format
 from pages.parts.plots import Row
 from pages.parts.scene import Hood, Scene, Table
 
-Scores = Mapping[str, stats.Performance]
+type Scores = Mapping[str, stats.Performance]
 HEIGHT, DRAWN = 330, 15
 PRECISION, VALIDITY = "This costs precision, not validity.", "This costs validity."
 HOW_TO_READ = (

@@ -44,7 +44,7 @@ def draw(tests: game.Games, shipped: NDArray[np.bool_], days: NDArray[np.intp]) 
     outcome = "You shipped nothing, so you gained nothing."
     if shipped.any():
         outcome = (
-            f"You shipped {formats.plural(shipped.sum(), 'test')}, which showed "
+            f"You shipped {formats.plural(int(shipped.sum()), 'test')}, which showed "
             f"{formats.lift(mine.claimed[0])} in all. The true lift was "
             f"{formats.lift(mine.gained[0])}, or {formats.lift(mine.net(game.COST)[0])} after "
             "costs."

@@ -26,10 +26,10 @@ class Play:
     def can_wait(self) -> int:
         return 0 if self.over else min(self.budget, game.MOST_DAYS - self.days[-1])
 
-    def wait(self, days: int) -> "Play":
+    def wait(self, days: int) -> Play:
         return replace(self, days=(*self.days[:-1], self.days[-1] + min(days, self.can_wait)))
 
-    def decide(self, ship: bool) -> "Play":
+    def decide(self, ship: bool) -> Play:
         """With the budget gone, the tests that are left are dropped unseen."""
         if self.over:
             return self

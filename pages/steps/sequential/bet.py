@@ -18,7 +18,8 @@ from stats.sequential.textbook import msprt_line, msprt_log_ratio
 from stats.simulation.paths import simulate_paths
 
 GAMES, PLANNED_DAYS, SEED, USUAL = 100, 14, 3, 20
-DAYS = np.arange(1, 2 * PLANNED_DAYS + 1)
+LAST_DAY = 2 * PLANNED_DAYS
+DAYS = np.arange(1, LAST_DAY + 1)
 TARGETS = {f"${target}": target for target in (2, 3, 4, 5, 7, 10, 15, USUAL, 30, 50, 100)}
 TAU = stats.mde_drift()
 
@@ -44,13 +45,13 @@ def scene(settings: Settings) -> Scene:
     ticks = tuple((math.log(amount), f"${amount:g}") for amount in (0.2, 0.5, 1, 2, 5, 20, 100))
     chart = Chart(
         "The money in 100 games, day by day. A mark shows where a game first reaches the target.",
-        Axis.counting("Day of the test", 0, DAYS[-1], (0, 7, 14, 21, 28)),
+        Axis.counting("Day of the test", 0, LAST_DAY, (0, 7, 14, 21, 28)),
         Axis("Money (each step up multiplies it)", math.log(0.18), math.log(200), ticks=ticks),
     )
     chart.line(np.append(0, DAYS), np.insert(money, 0, 0, axis=1), PLAIN, width=1, opacity=0.3)
     chart.across(0, tip="The average, over very many games with no real effect")
-    chart.label(DAYS[-1], 0, "Average with no real effect: $1", align="right", dy=-10)
-    chart.line([0, DAYS[-1]], math.log(target), PLANNED, width=3, tip="The target")
+    chart.label(LAST_DAY, 0, "Average with no real effect: $1", align="right", dy=-10)
+    chart.line([0, LAST_DAY], math.log(target), PLANNED, width=3, tip="The target")
     chart.label(0, math.log(target), f"Target: ${target}", PLANNED, dx=4, dy=14)
     reached = np.where(stops.crossed, stops.z.clip(max=chart.y.high), np.nan)
     colour, shape = (INK, "circle") if settings.real_effect else (MISLEADING, "diamond")

@@ -14,7 +14,7 @@ DASHES = {PEEKING: "dashed", POCOCK: "dash-dot", OBF: "solid", ALWAYS_VALID: "do
 RULES = list(DASHES)
 # The simulated tests are sized to find this lift, so an effect in MDEs can be shown as a lift.
 MDE = 0.02
-Plans = tuple[stats.Plan, stats.Plan]
+type Plans = tuple[stats.Plan, stats.Plan]
 # Each variant's plan for Pocock, and for O'Brien–Fleming.
 VARIANTS: dict[str, Plans] = {
     "Classic shapes": ("pocock", "obf"),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
@@ -13,10 +13,9 @@ import streamlit as st
 import data
 from pages.parts import settings, show, visit
 
-Result = TypeVar("Result")
 SHARE, KEEP, SOURCE, TYPED = "share", "keep", "source", "Typed numbers"
 NONE, NOT_SAID = "(none)", "not said"
-Container = AbstractContextManager[Any]
+type Container = AbstractContextManager[Any]
 
 
 @dataclass
@@ -90,7 +89,7 @@ def _name_in_link(key: str) -> str:
     return re.sub(r":file\d+", ":file", key, count=1)
 
 
-def _linked(
+def _linked[Result](
     key: str,
     default: Any,
     parse: Callable[[str], Any],
@@ -220,7 +219,7 @@ def several(
     return _linked(key, list(default), parse, menu)
 
 
-def choice(
+def choice[Result](
     label: str, key: str, options: Mapping[str, Result], default: int | None = 0, **more: Any
 ) -> Result | None:
     labels = list(options)
@@ -229,7 +228,7 @@ def choice(
     return None if chosen is None else options[chosen]
 
 
-def question(
+def question[Result](
     label: str, key: str, options: Mapping[str, Result], *, about: str, if_unlinked: str
 ) -> Result | None:
     """Draw a choice that starts with no answer. A released link that lacks it means `if_unlinked`.

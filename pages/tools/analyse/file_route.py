@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 import streamlit as st
 
@@ -30,7 +29,6 @@ from . import (
 from .box import MORE_METRICS, Box
 from .frame import Frame
 
-Result = TypeVar("Result")
 CAPS = {"No cap": None, "P99.9": 0.999, "P99": 0.99, "P95": 0.95}
 
 
@@ -129,7 +127,7 @@ def _answer(
 ) -> None:
     me = visitor.current()
 
-    def run(
+    def run[Result](
         job: str, work: Callable[[stats.Sample, stats.Options], Result], *more: object
     ) -> Result:
         given = read.roles, read.answers, read.sizes, options, model, more
@@ -163,7 +161,7 @@ def _answer(
         _audit(lambda: run("audit", stats.audit), options.alpha)
 
 
-def _with_any_model(
+def _with_any_model[Result](
     work: Callable[[stats.Sample, stats.Options], Result],
     sample: stats.Sample,
     options: stats.Options,

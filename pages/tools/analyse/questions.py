@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -12,11 +12,9 @@ from pages.parts import show
 
 from . import fields, visitor
 
-Result = TypeVar("Result")
-
 
 @dataclass(frozen=True)
-class Outcome(Generic[Result]):
+class Outcome[Result]:
     """What came of some work that may ask questions. There is no `result` while one is open.
 
     `own` has the visitor's answers, and the menus write to it.
@@ -82,7 +80,7 @@ class Outcome(Generic[Result]):
         )
 
 
-def attempt(
+def attempt[Result](
     scope: str,
     work: Callable[[data.Interview], Result],
     settings: object,

@@ -19,7 +19,7 @@ COUNTS = ("users", "conversions", "events")
 EXAMPLE = {"users": (1000, 1000), "conversions": (100, 130), "mean": (20, 21), "sd": (10, 10)}
 KINDS = {"A rate": True, "An amount": False}
 LARGEST = 10**15
-Typed = dict[str, dict[str, Any]]
+type Typed = dict[str, dict[str, Any]]
 
 
 class TypedGuard(NamedTuple):

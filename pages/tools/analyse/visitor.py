@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 import pandas as pd
@@ -19,7 +19,6 @@ import data
 from data.tables.suggesting import Suggestion
 from pages.parts import streamlit_internals
 
-Result = TypeVar("Result")
 # For all visitors' tables together. Working on a table takes about twice as much again.
 MOST_MEGABYTES = int(os.environ.get("AB_PLAYGROUND_TABLES_MB", 2048))
 # A connection may drop for a minute, and lose nothing.
@@ -49,7 +48,7 @@ class Uploaded:
         return data.suggest(self.profile)
 
 
-Tables = tuple[Uploaded, ...]
+type Tables = tuple[Uploaded, ...]
 
 
 @dataclass(eq=False)
@@ -80,7 +79,7 @@ class Visitor:
     last_seen: float = field(default_factory=time.monotonic)
     _latest: dict[str, tuple[str, Any]] = field(default_factory=dict)
 
-    def remember(self, job: str, settings: object, compute: Callable[[], Result]) -> Result:
+    def remember[Result](self, job: str, settings: object, compute: Callable[[], Result]) -> Result:
         """Keep each job's latest result, until its settings or the table change."""
         if self._latest.get(job, ("",))[0] != repr(settings):
             self._latest.pop(job, None)

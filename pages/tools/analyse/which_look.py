@@ -13,7 +13,7 @@ from . import ending, fields, history, planned, schedule
 from .ending import Ending
 from .frame import Frame
 
-Dates = tuple[date, date]
+type Dates = tuple[date, date]
 
 
 def of_one_look(
