@@ -98,9 +98,8 @@ def _meanings(table: Rows, name: str, rows: Codes) -> Floats | Codes:
     if name == table.event_time:
         return table.times(name)[rows]
     column, kind = table.profile.column(name, rows), table.profile.kind(name)
-    with suppress(
-        DataError
-    ):  # The column may not matter otherwise, so it is then compared as text.
+    # The column may not matter otherwise, so an untidy one is compared as text.
+    with suppress(DataError):
         if kind == "date":
             return moments_in_time(column, table.parsing.aside())
         if kind == "number":

@@ -20,7 +20,14 @@ MEANINGS: dict[Meaning, str] = {
     "running": "Running totals, each row including the earlier ones",
     "counted": "Several users who all have these values, with their count",
 }
+# These say when to ask. A count this large is seldom one user's, and a table this long shows patterns.
 MANY_USERS, MANY_ROWS = 20, 50
+# With a row for each outcome, up to half the rows match another in all else. Some outcomes have no row.
+MATCHING_ROWS, FEW_OUTCOMES = 0.23, 5
+# Totals have a row for each arm in a day or a segment. Some days lack an arm.
+ROWS_IN_A_CELL = 1.3
+# A store's rows share an arm, but for a few strays. Four that do so by chance are 1 in 16.
+STRAYS, BY_CHANCE = 0.2, 0.07
 
 
 def meaning_of_a_row(rows: Rows) -> Meaning:
@@ -107,8 +114,8 @@ def _looks_counted(rows: Rows) -> bool:
             without_metric = _cells(profile, [other for other in keys if other != metric])
             # Users who are alike would often have the same outcome too. These rows never do.
             alike = len(profile) - (without_metric.max() + 1)
-            if alike > 0.23 * len(profile) or (
-                alike >= MANY_USERS and profile.distinct(metric) <= 5
+            if alike > MATCHING_ROWS * len(profile) or (
+                alike >= MANY_USERS and profile.distinct(metric) <= FEW_OUTCOMES
             ):
                 return True
     return False
@@ -140,7 +147,7 @@ def _looks_like_totals(rows: Rows) -> bool:
     for chosen in filter(None, [labels, *([name] for name in keys)]):
         cell = _cells(profile, chosen)
         with_arm = cell * (arm.max() + 2) + arm + 1
-        if len(profile) > 1.3 * (cell.max() + 1) and np.bincount(with_arm).max() == 1:
+        if len(profile) > ROWS_IN_A_CELL * (cell.max() + 1) and np.bincount(with_arm).max() == 1:
             return True
     return False
 
@@ -175,7 +182,11 @@ def _stays_in_one_arm(codes: np.ndarray, arm: Codes) -> bool:
     repeats, same = repeats_in_one_arm(codes, arm)
     shares = np.bincount(arm[arm >= 0]) / max(int((arm >= 0).sum()), 1)
     by_chance = float(shares @ shares)
-    if not repeats or same / repeats <= 1 - 0.2 * (1 - by_chance) or by_chance**same >= 0.07:
+    if (
+        not repeats
+        or same / repeats <= 1 - STRAYS * (1 - by_chance)
+        or by_chance**same >= BY_CHANCE
+    ):
         return False
     # With only one value in some arm, the column is only the arm by another name.
     known = (codes >= 0) & (arm >= 0)

@@ -11,6 +11,7 @@ from .rows import Rows
 TOGETHER = ""
 # Experiments are few, and effects this many standard errors from 0, both ways, are seldom chance.
 FEW_LABELS, OPPOSITE = 4, 2.5
+# With a row for each user and metric, a few rows may be missing.
 NEARLY_ALL = 0.9
 
 
