@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from . import cells
+from . import cells, zones
 from .date_words import in_english
 from .errors import DataError
 from .numerals import holds_numbers, numbers
@@ -39,6 +39,13 @@ def holds_dates(column: pd.Series) -> bool:
         return column.dtype.kind == "M"
     words = _filled(column)
     return _are_written(words) or _are_foreign(words) or bool(_number_style(words))
+
+
+def zones_of(column: pd.Series) -> set[str]:
+    """Return the zones of a column of dates. A time since 1970 is in UTC, and a day's date in none."""
+    if _number_style(_filled(column)) in UNITS.values():
+        return {zones.UTC}
+    return {zones.NO_ZONE} if zones.are_midnights(column) else zones.written_in(column)
 
 
 def _are_written(words: list[str]) -> bool:
@@ -117,9 +124,13 @@ def dates(column: pd.Series, answers: Answers = None) -> pd.Series:
 
 
 def moments_in_time(column: pd.Series, answers: Answers = None) -> NDArray[np.float64]:
-    """Numbers that put the rows in order: days since a Monday for dates, and first appearance for labels."""
+    """Numbers that put the rows in order: days since a Monday for dates, and first appearance for labels.
+
+    A time with a zone becomes UTC, unless it is only a day's date.
+    """
     if holds_dates(column):
-        moments = dates(column, answers).dt.tz_localize(None).to_numpy()
+        column = zones.on_their_own_clock(column) if zones.are_midnights(column) else column
+        moments = pd.to_datetime(dates(column, answers), utc=True).dt.tz_localize(None).to_numpy()
         days = (moments - np.datetime64(A_MONDAY)) / np.timedelta64(1, "D")
         for never in map(date.fromisoformat, NO_TIME[1:]):
             days[days == (never - A_MONDAY).days] = np.nan

@@ -408,3 +408,33 @@ def test_headings_with_nothing_under_them_do_not_stop_sheets_from_stacking():
     stacked = data.read_text({"t.xlsx": workbook(sheets)})
     roles = Roles("file or sheet", Metric("Finishes", per="Starts"))
     assert data.prepare(stacked, roles, {"rows": "totals"}).arrays["users"].tolist() == [100, 100]
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+@pytest.mark.parametrize(
+    ("written", "zone"),
+    [
+        (lambda at: at.dt.tz_convert("Asia/Tokyo"), None),
+        (lambda at: at.dt.tz_convert("UTC"), None),
+        (lambda at: at.astype("int64") // 10**6, None),
+        (lambda at: at.dt.tz_convert(None), "utc"),
+        (lambda at: at.dt.tz_localize(None), "local"),
+        (lambda at: at.dt.date, "local"),
+        (lambda at: at.dt.normalize(), "local"),
+    ],
+)
+def test_an_order_an_hour_after_entering_counts_in_any_time_zone(written, zone, as_text):
+    # The clocks go forward on 8 March, and 18:44 is already the next day in UTC.
+    entered = pd.date_range("2026-03-06 18:44", periods=4, tz="America/Los_Angeles", unit="us")
+    users = pd.DataFrame({"kim": [1, 2, 3, 4], "kol": list("ABAB"), "gun": entered})
+    paid = pd.concat(
+        users[["kim"]].assign(an=written(users.gun + pd.Timedelta(hours=hours)), tutar=amount)
+        for hours, amount in ((1, 5), (-20, 100))
+    )
+    users, paid = (table(each) if as_text else each for each in (users, paid))
+    answers = SUM | {"second table event time": "an"} | ({"zone": zone} if zone else {})
+    interview = data.Interview(answers)
+    roles = Roles("kol", "tutar", unit="kim")
+    prepared = data.prepare(users, roles, interview, events=paid, window=math.inf)
+    assert prepared.arrays["metrics"]["tutar"].tolist() == [5, 5, 5, 5]
+    assert ("zone" in interview.asked) == bool(zone)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..dates import periods
-from . import names, ramps, values
+from . import names, precision, ramps, values
 from .exposure import Event
 from .grouping import Flags
 from .model import Units
@@ -60,9 +60,11 @@ def _any_column(table: Rows, name: str | None) -> dict[str, str]:
     return {name: name} if name is not None and name in table.profile.names else {}
 
 
-def with_entry(units: Units, who: str, events: dict[str, Event], *, is_timed: bool) -> Units:
-    """Return the units with their times of entering, if the user knows them."""
-    table, event_time = units.table, units.table.event_time
+def with_entry(
+    units: Units, who: str, events: dict[str, Event], timed: Sequence[tuple[Rows, str]]
+) -> Units:
+    """Return the units with their times of entering, if known. `timed` has the events' columns of times."""
+    table, event_time, is_timed = units.table, units.table.event_time, bool(timed)
     events = events if event_time else {}
     outcomes = table.roles.outcomes
     columns = _dates(table) or (_whole_numbers(table) if is_timed else [])
@@ -83,6 +85,8 @@ def with_entry(units: Units, who: str, events: dict[str, Event], *, is_timed: bo
         return units
     column = str(event_time) if answer in events else answer
     table.roles = replace(table.roles, joined=column)
+    if is_timed:
+        precision.settle_zones([(table, column), *timed])
     marked = events[answer].rows(table) if answer in events else slice(None)
     entered = units.groups.least(table.times(column), marked)
     units = replace(units, entered=entered)

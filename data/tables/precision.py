@@ -1,18 +1,42 @@
-"""Compare times that were kept with different precision, at the coarser one.
+"""Compare times that were kept on different clocks: in one zone, and at the coarser precision.
 
 An order dated 9 March is not before an exposure at 18:44 on 9 March.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .. import cells
+from ..dates import zones_of
 from ..numerals import Floats
+from ..zones import NO_ZONE, UTC
+from .rows import Rows
 
 # In microseconds, which floats hold exactly.
 SECOND = 10**6
 MINUTE, HOUR, DAY = 60 * SECOND, 3600 * SECOND, 86_400 * SECOND
 # Fewer different times than this may all be round by chance, or typed by hand.
 ENOUGH_TIMES, TIMES_JUDGED = 10, 1000
+
+
+def settle_zones(columns: Sequence[tuple[Rows, str]]) -> None:
+    """Ask which clock kept the times that have no zone, where others have one that is not UTC."""
+    found = {(table, name): zones_of(table.profile.some(name)) for table, name in columns}
+    unzoned = [name for (_, name), zones in found.items() if NO_ZONE in zones]
+    local = [column for column, zones in found.items() if zones - {NO_ZONE, UTC}]
+    if not unzoned or not local:
+        return
+    table, zoned = local[0]
+    example = min(found[table, zoned] - {NO_ZONE, UTC})
+    question = (
+        f"Times in “{zoned}” have a time zone, such as {example}, but times in “{unzoned[0]}” have "
+        "none. Which zone are those in?"
+    )
+    options = {"local": f"The same local time as “{zoned}”", "utc": "UTC"}
+    if table.interview.ask("zone", question, options) == "local":
+        for table, name in local:
+            table.local.add(name)
 
 
 def ticks(days: Floats) -> Floats:

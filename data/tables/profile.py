@@ -18,6 +18,7 @@ from ..errors import DataError
 from ..identifiers import holds_ids, identify
 from ..numerals import NO, YES, Floats, holds_numbers, numbers
 from ..questions import Interview
+from ..zones import on_their_own_clock
 
 type Kind = Literal["date", "number", "text"]
 type Codes = NDArray[np.intp]
@@ -146,6 +147,14 @@ class Profile:
 
     def times(self, name: str, interview: Interview) -> Floats:
         return self._parse("times", name, interview, moments_in_time)
+
+    def local_times(self, name: str, interview: Interview) -> Floats:
+        """Return the times as their own clock showed them, where `times` would give UTC."""
+
+        def parse(column: pd.Series, own: Interview) -> Floats:
+            return moments_in_time(on_their_own_clock(column), own)
+
+        return self._parse("local times", name, interview, parse)
 
     def times_of_day(self, name: str) -> Floats:
         return self._parse("clock", name, Interview(), lambda column, _: time_of_day(column))

@@ -23,6 +23,7 @@ class Rows:
 
     `notes` says what was decided, and `left_out` counts rows by their reason. `parsing` asks about
     how this table in particular is written. `event_time` is the column that times its events.
+    The columns in `local` are read on their own clock, and not in UTC.
     """
 
     def __init__(
@@ -33,6 +34,7 @@ class Rows:
         self.rows_in, self.left_out, self.notes = len(profile), dict[str, int](), list[str]()
         self.arms = cells.Labels(np.zeros(len(profile), np.intp), [EVERYONE], [])
         self.event_time: str | None = None
+        self.local: set[str] = set()
         if roles.keep:
             self.keep_only(*roles.keep)
         if roles.arm and roles.unit:
@@ -52,7 +54,8 @@ class Rows:
 
     def times(self, name: str) -> Floats:
         """Return a column's times in days. A column beside it may have the time of day."""
-        times = self.profile.times(name, self.parsing)
+        read = self.profile.local_times if name in self.local else self.profile.times
+        times = read(name, self.parsing)
         if self.profile.kind(name) != "date" or has_time_of_day(times[self.profile.sampled]):
             return times
         clock = clock_column(self.profile, name, self.unused())

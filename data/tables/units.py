@@ -71,7 +71,7 @@ def read_units(
     if second is not None:
         entering.ask_event_time(second, is_log=True)
     timed = _timed_metrics([rows] if second is None else [rows, second])
-    units = entering.with_entry(units, who, kinds, is_timed=bool(timed))
+    units = entering.with_entry(units, who, kinds, [(table, name) for table, _, name in timed])
 
     # What counts?
     days = window.ask_window(rows.interview, days, _obstacle_to_a_window(units, timed, sizes))
