@@ -438,3 +438,13 @@ def test_an_order_an_hour_after_entering_counts_in_any_time_zone(written, zone, 
     prepared = data.prepare(users, roles, interview, events=paid, window=math.inf)
     assert prepared.arrays["metrics"]["tutar"].tolist() == [5, 5, 5, 5]
     assert ("zone" in interview.asked) == bool(zone)
+
+
+def test_an_empty_table_and_sizes_with_no_names_are_refused_in_words():
+    users, paid, roles = table(ASSIGNED), table(PAID), Roles("kol", "tutar")
+    with pytest.raises(data.DataError, match="The second table has no rows"):
+        data.prepare(users, roles, events=paid.head(0))
+    with pytest.raises(data.DataError, match="The table has no rows"):
+        data.prepare(users.head(0), roles, events=paid)
+    with pytest.raises(data.DataError, match="with its arm's name"):
+        data.prepare(users[["kol"]].assign(tutar=range(6)), roles, users=[10, 10])

@@ -29,6 +29,8 @@ class Rows:
     def __init__(
         self, profile: Profile, roles: Roles, interview: Interview, prefix: str = ""
     ) -> None:
+        if not len(profile):
+            raise DataError(f"The {prefix or 'table '}has no rows.")
         self.profile, self.roles = profile, roles
         self.interview, self.parsing = interview, interview.about(prefix)
         self.rows_in, self.left_out, self.notes = len(profile), dict[str, int](), list[str]()

@@ -24,6 +24,8 @@ def with_unlisted(units: Units, sizes: Mapping[Any, float]) -> Units:
         )
     if units.cluster is not None or not table.roles.arm:
         raise DataError("The arms' sizes need a test in which the coin was tossed for each user.")
+    if not hasattr(sizes, "items"):
+        raise DataError("Give each size with its arm's name, as in users={arm: size, ...}.")
     by_arm = {table.arms.name_of(label): size for label, size in sizes.items()}
     if missing := [f"“{arm}”" for arm in table.arms.names if arm not in by_arm]:
         raise DataError(f"Give every arm's size. There is none for {', '.join(missing)}.")
