@@ -115,5 +115,6 @@ def _unit(profile: Profile, arm: str | None, taken: Set[str | None]) -> str | No
                 profile.filled(name) < NEARLY_FULL,
                 not is_id,
                 profile.distinct(name),
+                not mentions(name, "id"),
             )
     return min(ranks, key=ranks.__getitem__, default=None)

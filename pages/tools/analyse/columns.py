@@ -17,7 +17,7 @@ from . import fields, guards, planned, visitor
 from .box import Box
 
 NO_ARMS = "(no arms: what would CUPED give me?)"
-IN_ANOTHER_FILE = " If one of them is in another file, answer “The ids in another table” above."
+IN_ANOTHER_FILE = " If you need a second file for that, answer “The ids in another table” above."
 MOST_LABELS = 1000
 
 
@@ -68,7 +68,8 @@ def choose_roles(box: Box) -> Chosen:
     chosen = tuple(dict.fromkeys(metric for metric in metrics if metric)) if primary else ()
     keep = (column, value) if column and value else None
     if arm is None or primary is None:
-        missing = "Choose the arm column and the primary metric."
+        lacking = ["the arm column"] * (arm is None) + ["the primary metric"] * (primary is None)
+        missing = f"Choose {' and '.join(lacking)}."
         return Chosen(
             chosen, keep, missing=missing + (IN_ANOTHER_FILE if len(me.tables) == 1 else "")
         )
