@@ -130,7 +130,7 @@ def _fortnight(
     no_history = users.pre_visits == 0
     new = no_history & (rng.random(len(users)) < NEW_SIGNUPS / no_history.mean())
     signup = np.where(new, users.join_day - 1, -users.days_a_customer)
-    users["signup_date"] = (np.datetime64(FIRST_DAY) + signup).astype(str)
+    users["signup_date"] = (np.datetime64(FIRST_DAY) + signup.astype("timedelta64[D]")).astype(str)
     shared = slice(len(users) + len(usual))
     under_a = Visits(user[shared], day[shared], reluctance[shared] < 1)
     return users, under_a, Visits(user, day, reluctance < B_ORDER_CHANCE)
