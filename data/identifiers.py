@@ -47,11 +47,11 @@ def identify(column: pd.Series) -> NDArray[np.intp]:
     if (whole := _as_whole_numbers(column)) is not None:
         return np.arange(len(whole)) if _all_differ(whole) else pd.factorize(whole)[0]
     _refuse_rounded(column)
+    if _all_texts_differ(column):
+        return np.arange(len(column))
     ids = cells.text(column)
     blank = np.asarray(pc.is_in(pc.ascii_lower(pa.array(ids)), pa.array(NO_ID, pa.large_string())))
-    if blank.any():
-        return pd.factorize(ids.mask(blank))[0]
-    return np.arange(len(ids)) if _all_texts_differ(ids) else pd.factorize(ids)[0]
+    return pd.factorize(ids.mask(blank) if blank.any() else ids)[0]
 
 
 def _refuse_rounded(column: pd.Series) -> None:
@@ -66,21 +66,26 @@ def _refuse_rounded(column: pd.Series) -> None:
 
 
 def _all_texts_differ(ids: pd.Series) -> bool:
-    """Return True only if no id repeats, as in a table of users. This spares hashing every text.
+    """Return True only if no id repeats or is blank, as in a table of users. This spares hashing.
 
     Each id's bytes are mixed into one number. If those numbers all differ, so do the ids.
     """
-    text = pa.chunked_array(pa.array(ids))
-    longest = pc.max(pc.binary_length(text)).as_py() or 0
-    if not ids.head(GLANCE).is_unique or not 0 < longest <= 8 * len(MIXERS):
+    if ids.dtype != "str" or ids.hasnans or not ids.head(GLANCE).is_unique:
         return False
-    words = -(-longest // 8)
-    mixed = [
-        np.frombuffer(piece.buffers()[2], np.uint64, len(piece) * words).reshape(-1, words)
-        @ MIXERS[:words]
-        for piece in pc.ascii_rpad(text, 8 * words).chunks
-    ]
-    return _all_differ(np.concatenate(mixed).view(np.int64))
+    if ids.empty or pc.max(pc.binary_length(pa.array(ids))).as_py() >= 8 * len(MIXERS):
+        return False
+    # A blank id then repeats one of NO_ID. Working in pieces keeps the copies small.
+    pieces = [*pa.chunked_array(pa.array(ids)).chunks, pa.array(sorted(set(NO_ID)))]
+    return _all_differ(np.concatenate([_mixed(piece) for piece in pieces if len(piece)]))
+
+
+def _mixed(ids: pa.Array) -> NDArray[np.int64]:
+    """Return a number made from each id's bytes, which ignores its case and outer spaces."""
+    plain = pc.ascii_lower(pc.utf8_trim_whitespace(ids))
+    words = pc.max(pc.binary_length(plain)).as_py() // 8 + 1
+    padded = pc.ascii_rpad(plain, 8 * words, "\0").buffers()[2]
+    eights = np.frombuffer(padded, np.uint64, len(ids) * words).reshape(-1, words)
+    return (eights @ MIXERS[:words]).view(np.int64)
 
 
 def _all_differ(whole: NDArray[np.int64]) -> bool:

@@ -57,7 +57,7 @@ def users_by_hand(content):
 def compare(work, peer, ours, theirs, content):
     same = content()
     assert math.isclose(ours(same), theirs(same), rel_tol=1e-3, abs_tol=1e-6), "The answers differ."
-    times = list(in_turns([ours, theirs], lambda: (content(),), 5))
+    times = list(in_turns([ours, theirs], lambda: (content(),), 11))
     row(work, peer, *map(ms, times), f"{times[1] / times[0]:.1f}")
 
 
