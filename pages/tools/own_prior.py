@@ -50,16 +50,16 @@ def draw() -> None:
 
 
 def _receive(key: str) -> None:
-    if (file := st.session_state[key]) is None:
+    if not (files := streamlit_internals.take_uploads(key)):
         return
+    [(name, content)] = files
     try:
-        table = data.read_text({file.name: file.getvalue()})
+        table = data.read_text({name: content})
         if table.size > 10**6:
-            raise data.DataError(f"{file.name} is too large for a table of past tests.")
-        st.session_state[FILE] = file.name, table
+            raise data.DataError(f"{name} is too large for a table of past tests.")
+        st.session_state[FILE] = name, table
     except data.DataError as error:
         st.session_state[f"{FILE} problem"] = str(error)
-    streamlit_internals.release_upload(file.file_id)
     st.session_state[f"{FILE} count"] = st.session_state.get(f"{FILE} count", 0) + 1
 
 

@@ -175,3 +175,30 @@ def test_a_released_link_keeps_its_exposure_and_its_date_and_counts_every_event(
     visit(page, f"{released}&{urlencode({'joined:file:at': '(none)'})}")
     upload(page, files["log"])
     assert answer_in(page, WHEN) == "Not known"
+
+
+def test_a_click_while_a_file_is_being_read_does_not_lose_the_file(page, url, files):
+    def relay(browser):
+        server, with_the_file = browser.connect_to_server(), []
+
+        def to_server(message):
+            server.send(message)
+            if b"users.csv" in message:
+                with_the_file.append(message)
+
+        def to_browser(message):
+            browser.send(message)
+            # Until the run has ended, any click sends the old uploader's file again.
+            if with_the_file and b"In use:" in message:
+                server.send(with_the_file.pop())
+
+        browser.on_message(to_server)
+        server.on_message(to_browser)
+
+    page.route_web_socket("**/stream", relay)
+    visit(page, f"{url}/analyse")
+    upload(page, files["users"])
+    finish(page)
+    assert by_arm(page) == ["control", "2,000", "10%", "new", "2,000", "14%"] and has_a_verdict(
+        page
+    )

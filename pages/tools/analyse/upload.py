@@ -118,19 +118,15 @@ def offer_earlier_choices() -> None:
 
 
 def _receive(me: Visitor, key: str, role: str) -> None:
-    files = st.session_state[key]
-    if not files:
+    if not (files := streamlit_internals.take_uploads(key)):
         return
-    names = [file.name for file in files]
+    names = [name for name, _ in files]
     unread = {
-        f"{n} {file.name}" if names.count(file.name) > 1 else file.name: file.getvalue()
-        for n, file in enumerate(files, 1)
+        f"{n} {name}" if names.count(name) > 1 else name: content
+        for n, (name, content) in enumerate(files, 1)
     }
     in_use = me.tables[:1]
     me.receive(unread, before=in_use * (role == "events"), after=in_use * (role == "who"))
-    for file in files:
-        streamlit_internals.release_upload(file.file_id)
-        file.close()
 
 
 def _use_example(me: Visitor) -> None:
