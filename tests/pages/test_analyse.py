@@ -1,5 +1,6 @@
 import csv
 import io
+import weakref
 from datetime import date, timedelta
 
 import numpy as np
@@ -193,6 +194,17 @@ def test_visitors_tables_share_one_memory_limit(monkeypatch):
         visitor.read_if_there_is_room(second, lambda: table)
     first.forget()
     assert visitor.read_if_there_is_room(second, lambda: table) is table
+
+
+def test_nothing_on_the_page_holds_a_table_that_was_forgotten():
+    app = open_page("analyse")
+    next(each for each in app.button if "simulated checkout_v2" in each.label).click().run()
+    app.radio[0].set_value("Higher is better").run()
+    assert "Ship" in " ".join(sentences(app))
+    me = app.session_state["visitor"]
+    rows = weakref.ref(me.tables[0].cells)
+    me.forget()
+    assert rows() is None
 
 
 def test_a_table_outlasts_a_minute_without_its_connection(monkeypatch):

@@ -62,22 +62,25 @@ class Outcome[Result]:
         if widget not in st.session_state or st.session_state[widget] != shown:
             st.session_state[widget] = shown
 
-        def record() -> None:
-            if st.session_state[widget] is None:
-                self.own.pop(key, None)
-            else:
-                self.own[key] = st.session_state[widget]
-
         st.selectbox(
             label,
             list(options),
             None,
             format_func=lambda each: options.get(each, each),
             key=widget,
-            on_change=record,
+            on_change=_record,
+            args=[self.own, key, widget],
             placeholder="Choose an answer" if self.is_open(key) else " ",
             **more,
         )
+
+
+def _record(answers: dict[str, str], key: str, widget: str) -> None:
+    """Keep a menu's answer. Streamlit holds a callback after its visitor has left, so it has no rows."""
+    if st.session_state[widget] is None:
+        answers.pop(key, None)
+    else:
+        answers[key] = st.session_state[widget]
 
 
 def attempt[Result](
