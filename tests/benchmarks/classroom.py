@@ -72,7 +72,11 @@ async def student(url, end, log):
         page, _, query = step.link().partition("?")
         message.rerun_script.page_name, message.rerun_script.query_string = page, query
         async with connect(
-            f"ws{url[4:]}/_stcore/stream", subprotocols=["streamlit"], max_size=None, proxy=None
+            f"ws{url[4:]}/_stcore/stream",
+            subprotocols=["streamlit"],
+            max_size=None,
+            proxy=None,
+            open_timeout=None,
         ) as socket:
             for turn in range(rng.randint(4, 10)):
                 start = time.monotonic()

@@ -1,6 +1,5 @@
 """From choosing a file to its answer, through the page, with the server's peak memory."""
 
-import gzip
 import tempfile
 import threading
 import time
@@ -9,7 +8,6 @@ from pathlib import Path
 
 import psutil
 
-from data.limits import FILE_BYTES
 from data.tables.values import RULES
 from pages.tools.analyse.visitor import SECONDS_KEPT
 from tests.browser.driver import chromium, pick, serve, settle, visit
@@ -85,10 +83,7 @@ def run():
     sizes += [(100_000, log), (2_000_000, log), (5_000_000, log)]
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         for rows, (kind, content, answer_the_questions, one_change) in sizes:
-            # A log of 5 million rows is past the limit for one file, until it is packed.
-            packed = gzip.compress(text, 1) if len(text := content(rows)) > FILE_BYTES else None
-            file = Path(folder) / f"{kind}.csv{'.gz' if packed else ''}"
-            file.write_bytes(packed or text)
+            (file := Path(folder) / f"{kind}.csv").write_bytes(content(rows))
             page = browser.new_page()
             page.set_default_timeout(120_000)
             with serve() as (url, process), memory_of(process) as memory:

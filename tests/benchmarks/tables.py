@@ -44,7 +44,8 @@ def log_by_hand(content):
 
 
 def our_users(content):
-    return analyse(content, data.Roles("arm", METRICS, "before")).difference
+    roles = data.Roles("arm", METRICS, "before")
+    return analyse(content, roles, answers={"joined": "day"}).difference
 
 
 def users_by_hand(content):
